@@ -1,0 +1,36 @@
+/* Files, folders and paths. Strings are kept (keep.h). Failures set errno. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/keep.h"
+
+/* A descriptor that is closed at the end of its scope. */
+#define FD(name) __attribute__((cleanup(file_close))) int name
+void file_close(const int *fd);
+
+/* Adds a regular file's contents to `text`. Fails with EFBIG past `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct text *text);
+bool file_read_fd(int fd, size_t limit, struct text *text);
+bool file_write_all(int fd, const void *data, size_t size);
+/* How large a file may grow before the kernel answers with SIGXFSZ. */
+uint64_t file_size_limit(void);
+/* Moves a long-lived descriptor away from the low numbers that programs reuse. */
+int file_move_high(int fd);
+/* Whether `fd` still is the file it was: programs close descriptors that they do not own. */
+bool file_is_still(int fd, const struct stat *was);
+bool file_is_same(const struct stat *a, const struct stat *b);
+bool file_exists(const char *path);
+
+/* The paths in `folder` that end in `suffix` (any letter case), in byte order. */
+bool folder_list(const char *folder, const char *suffix, struct strings *paths);
+bool folder_make(const char *path); /* with its parents, private to the user */
+/* The paths that a shell pattern matches, in byte order. */
+struct strings path_glob(const char *pattern);
+
+const char *path_name(const char *path); /* the last part, not a copy */
+const char *path_folder(const char *path);
+const char *path_join(const char *folder, const char *path); /* an absolute `path` stays */
+const char *path_absolute(const char *path);
+const char *path_real(const char *path); /* without links; unchanged if it does not exist */
+bool path_ends_with(const char *path, const char *suffix); /* in any letter case */

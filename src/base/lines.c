@@ -1,0 +1,51 @@
+#include "base/lines.h"
+
+#include <errno.h>
+
+#include "base/file.h"
+
+const char *lines_read(const char *path, struct text *text)
+{
+    if (!file_read(path, LINES_LIMIT, text))
+        return errno == EFBIG ? "larger than the limit of 1 MiB" : strerror(errno);
+    if (memchr(text->data, '\0', text->size))
+        return "not plain text (save it as UTF-8)";
+    return NULL;
+}
+
+struct lines lines_of(struct text *text)
+{
+    bool mark = strncmp(text_get(text), "\xef\xbb\xbf", 3) == 0;
+    return (struct lines){mark ? text->data + 3 : text->data, 0};
+}
+
+static void cut_comment(char *line)
+{
+    for (char *at = line; (at = strpbrk(at, "#;")); at++)
+        if (at == line || at[-1] == ' ' || at[-1] == '\t') {
+            *at = '\0';
+            return;
+        }
+}
+
+char *lines_next(struct lines *lines)
+{
+    while (lines->rest && *lines->rest) {
+        char *line = lines->rest;
+        char *end = line + strcspn(line, "\r\n");
+        lines->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        lines->number++;
+        *end = '\0';
+        cut_comment(line);
+        if (*(line = text_trim(line)))
+            return line;
+    }
+    return NULL;
+}
+
+const char *lines_unquote(const char *value)
+{
+    size_t size = strlen(value);
+    bool quoted = size >= 2 && (*value == '"' || *value == '\'') && value[size - 1] == *value;
+    return quoted ? keep_span(value + 1, size - 2) : keep_string(value);
+}
