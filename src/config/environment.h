@@ -1,0 +1,29 @@
+/* The only reader of the environment. A privileged process sees it as empty. */
+#pragma once
+
+#include "base/keep.h"
+
+/* Variables by which oclmux's own processes talk to the library. */
+#define ENV_IN_TRIAL "OCLMUX_IN_TRIAL"
+#define ENV_RUN "OCLMUX_RUN"
+#define ENV_LIVE "OCLMUX_LIVE"
+/* Stands in for /sys/bus/pci/devices, so that tests can have hardware. */
+#define ENV_PCI "OCLMUX_PCI"
+
+const char *env_get(const char *name); /* NULL if unset or empty */
+bool env_privileged(void);
+/* The whole environment plus one entry, for a child process. */
+struct strings env_with(const char *entry);
+
+/* Expands a leading ~ and each ${VAR}. NULL, with the name in *unset, if a variable is missing. */
+const char *env_expand(const char *text, const char **unset);
+/* $XDG_CONFIG_HOME or its default; NULL if there is none. */
+const char *env_config_home(void);
+/* A folder on this node that only this user can write to, made if need be; or NULL. */
+const char *env_state_folder(void);
+
+struct launcher {
+    int rank, local_rank; /* -1 if no launcher gave one */
+    uint64_t job;         /* the same in all processes of a job, if the launcher names it */
+};
+struct launcher env_launcher(void);
