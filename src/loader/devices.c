@@ -1,0 +1,151 @@
+#include "loader/devices.h"
+
+/* cl_nv_device_attribute_query and cl_amd_device_attribute_query, for drivers from before
+ * cl_khr_pci_bus_info. */
+enum { PCI_BUS_NV = 0x4008, PCI_SLOT_NV = 0x4009, PCI_DOMAIN_NV = 0x400A, TOPOLOGY_AMD = 0x4037 };
+
+bool device_info(const struct device *device, cl_device_info param, size_t size, void *value)
+{
+    size_t got = size;
+    return device->platform->table->clGetDeviceInfo(device->id, param, size, value, &got) ==
+               CL_SUCCESS &&
+           got == size;
+}
+
+const char *device_string(const struct device *device, cl_device_info param)
+{
+    size_t size = 0;
+    device->platform->table->clGetDeviceInfo(device->id, param, 0, NULL, &size);
+    char *text = size ? keep_alloc(size + 1) : NULL;
+    return text && device_info(device, param, size, text) ? text_trim(text) : "";
+}
+
+const char *device_type_name(cl_device_type type)
+{
+    return type & CL_DEVICE_TYPE_GPU           ? "gpu"
+           : type & CL_DEVICE_TYPE_CPU         ? "cpu"
+           : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
+                                               : "custom";
+}
+
+bool device_has_extension(const char *extensions, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *at = extensions; (at = strstr(at, name)); at += size)
+        if ((at == extensions || at[-1] == ' ') && (!at[size] || at[size] == ' '))
+            return true;
+    return false;
+}
+
+static const char *pci_address(const struct device *device, const char *extensions)
+{
+    cl_device_pci_bus_info_khr at = {0};
+    unsigned char topology[24];
+    cl_uint slot;
+    if (device_has_extension(extensions, "cl_khr_pci_bus_info")) {
+        if (!device_info(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof at, &at))
+            return "";
+    } else if (device_has_extension(extensions, "cl_nv_device_attribute_query") &&
+               device_info(device, PCI_BUS_NV, sizeof at.pci_bus, &at.pci_bus) &&
+               device_info(device, PCI_SLOT_NV, sizeof slot, &slot)) {
+        device_info(device, PCI_DOMAIN_NV, sizeof at.pci_domain, &at.pci_domain);
+        at.pci_device = slot >> 3;
+        at.pci_function = slot & 7;
+    } else if (device_has_extension(extensions, "cl_amd_device_attribute_query") &&
+               device_info(device, TOPOLOGY_AMD, sizeof topology, topology) && topology[0] == 1) {
+        at = (cl_device_pci_bus_info_khr){0, topology[21], topology[22], topology[23]};
+    } else {
+        return "";
+    }
+    return keep_format("%04x:%02x:%02x.%x", at.pci_domain, at.pci_bus, at.pci_device,
+                       at.pci_function);
+}
+
+static const char *uuid(const struct device *device, const char *extensions)
+{
+    static const cl_uchar none[CL_UUID_SIZE_KHR];
+    cl_uchar bytes[CL_UUID_SIZE_KHR];
+    if (!device_has_extension(extensions, "cl_khr_device_uuid") ||
+        !device_info(device, CL_DEVICE_UUID_KHR, sizeof bytes, bytes) ||
+        !memcmp(bytes, none, sizeof none))
+        return "";
+    TEXT(text);
+    for (size_t i = 0; i < sizeof bytes; i++)
+        text_format(&text, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", bytes[i]);
+    return keep_text(&text);
+}
+
+/* Fails like clGetDeviceIDs. `ids` has room for DEVICES_LIMIT. */
+static cl_int ask(const struct platform *platform, cl_device_type type, cl_device_id *ids,
+                  cl_uint *count)
+{
+    *count = 0;
+    cl_int error = platform->table->clGetDeviceIDs(platform->id, type, DEVICES_LIMIT, ids, count);
+    *count = error == CL_SUCCESS ? SMALLER(*count, DEVICES_LIMIT) : 0;
+    return error;
+}
+
+static void describe(struct platform *platform, size_t *index)
+{
+    cl_device_id ids[DEVICES_LIMIT];
+    cl_uint count;
+    ask(platform, CL_DEVICE_TYPE_ALL, ids, &count);
+    platform->device = keep_alloc(count * sizeof *platform->device);
+    for (; platform->device && platform->device_count < count; platform->device_count++) {
+        struct device *device = &platform->device[platform->device_count];
+        *device = (struct device){ids[platform->device_count], platform, (*index)++, .shown = true};
+        const char *extensions = device_string(device, CL_DEVICE_EXTENSIONS);
+        device_info(device, CL_DEVICE_TYPE, sizeof device->type, &device->type);
+        device_info(device, CL_DEVICE_VENDOR_ID, sizeof device->vendor, &device->vendor);
+        device->name = device_string(device, CL_DEVICE_NAME);
+        device->pci = pci_address(device, extensions);
+        device->uuid = uuid(device, extensions);
+    }
+}
+
+void devices_describe(const struct shown *shown)
+{
+    size_t index = 0;
+    for (size_t i = 0; i < shown->count; i++)
+        if (!shown->platform[i]->device)
+            describe(shown->platform[i], &index);
+}
+
+bool device_is_twin(const struct device *a, const struct device *b)
+{
+    return a->platform != b->platform && ((*a->pci && strcmp(a->pci, b->pci) == 0) ||
+                                          (*a->uuid && strcmp(a->uuid, b->uuid) == 0));
+}
+
+static bool is_shown(const struct platform *platform, cl_device_id id)
+{
+    for (size_t i = 0; i < platform->device_count; i++)
+        if (platform->device[i].id == id)
+            return platform->device[i].shown;
+    return false;
+}
+
+cl_int devices_list(const struct platform *platform, cl_device_type type, cl_uint room,
+                    cl_device_id *devices, cl_uint *found)
+{
+    if (devices ? !room : !found)
+        return CL_INVALID_VALUE;
+    cl_device_id ids[DEVICES_LIMIT];
+    cl_uint count;
+    cl_uint kept = 0;
+    cl_int error = ask(platform, type, ids, &count);
+    if (error != CL_SUCCESS && error != CL_DEVICE_NOT_FOUND)
+        return error;
+    for (cl_uint i = 0; i < count; i++)
+        if (is_shown(platform, ids[i]))
+            ids[kept++] = ids[i];
+    /* If the driver's default device is hidden, the first that is shown takes its place. */
+    for (size_t i = 0; !kept && type & CL_DEVICE_TYPE_DEFAULT && i < platform->device_count; i++)
+        if (platform->device[i].shown)
+            ids[kept++] = platform->device[i].id;
+    for (cl_uint i = 0; devices && i < SMALLER(kept, room); i++)
+        devices[i] = ids[i];
+    if (found)
+        *found = kept;
+    return kept ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}

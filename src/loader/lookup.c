@@ -1,0 +1,54 @@
+/* The two extension lookups. */
+#include "loader/loader.h"
+#include "loader/own.h"
+
+static cl_int loader_info(cl_uint param, size_t size, void *value, size_t *size_ret)
+{
+    static const char *const answers[] = {NULL, "OpenCL 3.1", PACKAGE_VERSION, "oclmux",
+                                          "the oclmux project"};
+    if (!param || param >= LENGTH(answers) || (value && size <= strlen(answers[param])))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, answers[param], strlen(answers[param]) + 1);
+    if (size_ret)
+        *size_ret = strlen(answers[param]) + 1;
+    return CL_SUCCESS;
+}
+
+/* Whether the name is the loader's business, and if so its answer. */
+static bool answer_here(const char *name, void **address)
+{
+    *address = NULL;
+    if (!name || strncmp(name, "clIcd", strlen("clIcd")) == 0)
+        return true;
+    enum api_id id = api_find(name);
+    if (strcmp(name, "clGetICDLoaderInfoOCLICD") == 0)
+        *address = API_ADDRESS(loader_info);
+    else if ((size_t)id < API_SLOTS && api_is_extension(id))
+        *address = API_ADDRESS(loader.exports->slot[id]);
+    return *address;
+}
+
+void *own_clGetExtensionFunctionAddress(const char *name)
+{
+    const struct shown *shown = loader_shown();
+    void *address;
+    if (answer_here(name, &address))
+        return address;
+    for (size_t i = 0; i < shown->count && !address; i++) {
+        const struct platform *platform = shown->platform[i];
+        if (!*platform->suffix || !path_ends_with(name, platform->suffix))
+            continue;
+        address = driver_extension(platform, name);
+        if (!address && platform->driver->lookup)
+            address = platform->driver->lookup(name);
+    }
+    return address;
+}
+
+void *own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    const struct platform *own = loader_platform(platform);
+    void *address = NULL;
+    return !own || answer_here(name, &address) ? address : driver_extension(own, name);
+}

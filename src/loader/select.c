@@ -1,0 +1,138 @@
+/* OCL_DEVICES and OCL_BIND. */
+#include "base/log.h"
+#include "base/map.h"
+#include "base/pattern.h"
+#include "loader/devices.h"
+
+static struct pattern_name tagged(const char *tag, const char *value)
+{
+    return *value ? (struct pattern_name){keep_format("%s%s", tag, value), strlen(tag)}
+                  : PATTERN_WORD("all");
+}
+
+static bool is_selected(const struct device *device, struct pattern *pattern)
+{
+    const char *index = keep_format("%zu", device->index);
+    const char *short_pci = strncmp(device->pci, "0000:", 5) == 0 ? device->pci + 5 : "";
+    const struct pattern_name names[] = {
+        PATTERN_WORD("all"),
+        PATTERN_WORD(index),
+        PATTERN_WORD(device->type & CL_DEVICE_TYPE_GPU ? "gpu" : "all"),
+        PATTERN_WORD(device->type & CL_DEVICE_TYPE_CPU ? "cpu" : "all"),
+        PATTERN_WORD(device->type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "all"),
+        {device->name, 0},
+        /* Also as nvidia-smi and lspci print them. */
+        tagged("uuid:", device->uuid),
+        tagged("uuid:GPU-", device->uuid),
+        tagged("pci:", device->pci),
+        tagged("pci:0000", device->pci),
+        tagged("pci:", short_pci),
+    };
+    return pattern_select(pattern, names, LENGTH(names)) >= 0;
+}
+
+static void report_no_match(const struct shown *shown)
+{
+    TEXT(all);
+    FOR_EACH_DEVICE (each, shown)
+        text_item(
+            &all, ", ",
+            keep_format("%zu: %s (%s)", each->index, each->name, device_type_name(each->type)));
+    const char *cite = setting_cite(SETTING_DEVICES);
+    for (size_t i = 0; i < loader.found.count; i++) {
+        const struct candidate *each = loader.found.item[i];
+        if (each->verdict == VERDICT_DISABLED && strstr(each->cause, cite))
+            text_item(&all, ", ",
+                      keep_format("driver %s (%s, not opened)", candidate_name(each),
+                                  each->key[DRIVER_TYPES].text));
+    }
+    log_problem("%s matches no device; found: %s", cite, all.size ? text_get(&all) : "none");
+}
+
+static bool is_vendors_own(const struct device *device, const struct candidate *driver)
+{
+    const char *vendor = driver->key[DRIVER_PCI_VENDOR].text;
+    return vendor && strtoul(vendor, NULL, 16) == device->vendor;
+}
+
+/* A scheduler hides cards with variables that only the vendor's own driver obeys. */
+static bool evades_scheduler(const struct device *device)
+{
+    if (!(device->type & CL_DEVICE_TYPE_GPU) ||
+        is_vendors_own(device, device->platform->driver->from))
+        return false;
+    for (size_t d = 0; d < loader.count; d++) {
+        const struct candidate *driver = loader.driver[d].from;
+        struct strings variables = strings_split(driver->key[DRIVER_VISIBILITY].text, ",");
+        for (size_t i = 0; is_vendors_own(device, driver) && i < variables.count; i++)
+            if (env_get(variables.item[i]))
+                return true;
+    }
+    return false;
+}
+
+/* Of two platforms for one card, the vendor's own is preferred, and then the earlier. */
+static bool has_better_twin(const struct device *device, const struct shown *shown)
+{
+    int own = is_vendors_own(device, device->platform->driver->from);
+    FOR_EACH_DEVICE (other, shown)
+        if (other->shown && device_is_twin(device, other)) {
+            int other_own = is_vendors_own(other, other->platform->driver->from);
+            if (other_own != own ? other_own : other->index < device->index)
+                return true;
+        }
+    return false;
+}
+
+static int address_order(const void *left, const void *right)
+{
+    const struct device *a = *(struct device *const *)left;
+    const struct device *b = *(struct device *const *)right;
+    int order = *a->pci && *b->pci ? strcmp(a->pci, b->pci) : COMPARE(*b->pci, *a->pci);
+    return order ? order : COMPARE(a->index, b->index);
+}
+
+static void bind_to_rank(const struct shown *shown)
+{
+    int rank = env_launcher().local_rank;
+    if (rank < 0)
+        log_problem("%s: no launcher gave this process a node-local rank, so it counts as 0",
+                    setting_cite(SETTING_BIND));
+    cl_device_type wanted = CL_DEVICE_TYPE_ALL;
+    FOR_EACH_DEVICE (each, shown) {
+        each->shown &= !evades_scheduler(each);
+        if (each->shown && each->type & CL_DEVICE_TYPE_GPU)
+            wanted = CL_DEVICE_TYPE_GPU;
+    }
+    VECTOR(struct device *) cards = {0};
+    FOR_EACH_DEVICE (each, shown)
+        if (each->shown && each->type & wanted && !has_better_twin(each, shown)) {
+            struct device **card = VECTOR_ADD(&cards);
+            if (card)
+                *card = each;
+        }
+    VECTOR_SORT(&cards, address_order);
+    FOR_EACH_DEVICE (each, shown)
+        each->shown = cards.count && each == cards.item[(size_t)LARGER(rank, 0) % cards.count];
+    VECTOR_FREE(&cards);
+}
+
+void devices_select(const struct shown *shown)
+{
+    struct pattern pattern = pattern_parse(settings[SETTING_DEVICES].text);
+    bool any = false;
+    devices_describe(shown);
+    FOR_EACH_DEVICE (each, shown)
+        any |= each->shown = is_selected(each, &pattern);
+    if (!any && pattern.count)
+        report_no_match(shown);
+    if (any && settings[SETTING_BIND].number == BIND_RANK)
+        bind_to_rank(shown);
+    for (size_t i = 0; i < shown->count; i++)
+        shown->platform[i]->gpus = shown->platform[i]->cpus = shown->platform[i]->total = 0;
+    FOR_EACH_DEVICE (each, shown) {
+        each->platform->gpus += each->shown && each->type & CL_DEVICE_TYPE_GPU;
+        each->platform->cpus += each->shown && each->type & CL_DEVICE_TYPE_CPU;
+        each->platform->total += each->shown;
+    }
+}
