@@ -1,0 +1,214 @@
+/* From a failed call to a finding: a probe, a consequence of an earlier failure, or a cause. */
+#include <fnmatch.h>
+
+#include "analyze/check.h"
+#include "analyze/expression.h"
+#include "analyze/unfinished.h"
+
+static const struct rule {
+    const char *calls;
+    cl_int errors[3];
+    size_t error_count;
+    const char *condition, *message, *fix;
+} rules[] = {
+#define RULE(calls, errors, ...) {calls, {API_OPEN errors}, API_COUNT errors, __VA_ARGS__},
+#include "analyze/rules.def"
+};
+
+static const struct rule *find_rule(struct scope *scope)
+{
+    const struct call *call = &scope->open->call;
+    for (const struct rule *rule = rules; rule < rules + LENGTH(rules); rule++) {
+        bool listed = false;
+        for (size_t i = 0; i < rule->error_count; i++)
+            listed |= rule->errors[i] == call->status;
+        if (!listed || fnmatch(rule->calls, call->is->name, FNM_EXTMATCH) != 0)
+            continue;
+        unsigned dimensions = strstr(rule->condition, "[d]") ? 3 : 1;
+        for (scope->dimension = 0; scope->dimension < dimensions; scope->dimension++)
+            if (expression_holds(scope, rule->condition))
+                return rule;
+    }
+    return NULL;
+}
+
+/* Programs ask for what they may not get, to learn what a driver can do. */
+static bool is_probe(const struct call *call)
+{
+    return call->is->role == ROLE_QUERY &&
+           (call->status == CL_INVALID_VALUE || call->status == CL_INVALID_OPERATION ||
+            call->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
+static bool is_bad_handle(const struct model *model, const struct thing *thing, unsigned type)
+{
+    return !thing || (type > TYPE_DEVICE && !thing->created && !model->untraced &&
+                      !reader_has_gaps(model->process));
+}
+
+/* The parameter that the error is about, if it is NULL or was never created; otherwise -1. */
+static int bad_handle(struct model *model, const struct open_call *open)
+{
+    const struct call *call = &open->call;
+    for (unsigned left = open->layout->handles; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        unsigned type = call->is->param[i].type;
+        if (call->status != api_handle_error(type) &&
+            !(type == TYPE_EVENT && call->status == CL_INVALID_EVENT_WAIT_LIST))
+            continue;
+        for (size_t k = 0; k < call_length(call, i); k++)
+            if (is_bad_handle(model, model_thing(model, type, call_item(call, i, k)), type))
+                return i;
+    }
+    return -1;
+}
+
+static struct finding *earlier_cause(struct model *model, const struct open_call *open)
+{
+    const struct call *call = &open->call;
+    struct checker *checker = checker_of(model);
+    int bad = bad_handle(model, open);
+    if (bad >= 0)
+        return checker->null_cause[call->is->param[bad].type];
+    if (call->status == CL_INVALID_VALUE && api_param_index(call->is, "num_devices") >= 0 &&
+        !call_number(call, "num_devices") && !checker->got_device)
+        return checker->null_cause[TYPE_DEVICE];
+    const struct thing *broken =
+        call->status == CL_INVALID_KERNEL_ARGS          ? model_first(model, call, TYPE_KERNEL)
+        : call->status == CL_INVALID_PROGRAM_EXECUTABLE ? model_first(model, call, TYPE_PROGRAM)
+                                                        : NULL;
+    return broken ? broken->cause : NULL;
+}
+
+/* What the program lacks, or has broken, after this failure. */
+static void spread(struct model *model, const struct call *call, struct finding *cause)
+{
+    const struct api_call *is = call->is;
+    if (api_is_handle(is->result_type))
+        checker_of(model)->null_cause[is->result_type] = cause;
+    for (int i = 0; i < is->count; i++)
+        if (api_is_output(&is->param[i]) && api_is_handle(is->param[i].type) &&
+            (call->arg[i].number || is->role == ROLE_LIST))
+            checker_of(model)->null_cause[is->param[i].type] = cause;
+    bool breaks =
+        (is->role == ROLE_BUILD || is->role == ROLE_SET_ARG) && api_is_handle(is->param[0].type);
+    struct thing *subject =
+        breaks ? model_thing(model, is->param[0].type, call->arg[0].number) : NULL;
+    if (subject)
+        subject->cause = cause;
+}
+
+static void explain_by_handle(struct finding *finding, const struct call *call, int bad)
+{
+    const struct api_param *param = &call->is->param[bad];
+    bool null = param->shape == SHAPE_VALUE && !call->arg[bad].number;
+    finding->message = keep_format(null ? "the parameter %s is NULL%.0s"
+                                        : "the parameter %s holds no %s that this process created",
+                                   param->name, api_handle_name(param->type));
+    finding->fix = "check that the variable was initialised, and the result of the call that "
+                   "should have set it";
+}
+
+static void explain_unknown(struct finding *finding, struct model *model,
+                            const struct open_call *open, const char *error)
+{
+    TEXT(kernels);
+    finding->message =
+        keep_format("%s failed with %s; the cause is not known", open->call.is->name, error);
+    if (open->call.is->role >= ROLE_LAUNCH && open->call.is->role <= ROLE_WAIT)
+        unfinished_commands(&kernels, model->process, NULL);
+    if (!kernels.size)
+        return;
+    TEXT(detail);
+    TEXT_LITERAL(&detail,
+                 "drivers report a kernel's fault at a later call; not known to have finished:\n");
+    text_indent(&detail, "  ", kernels.data, kernels.size);
+    finding->detail = keep_text(&detail);
+    finding->fix = "`oclmux check --races` shows whether a kernel goes outside its memory";
+}
+
+static bool is_build_failure(const struct call *call)
+{
+    return call->status == CL_BUILD_PROGRAM_FAILURE || call->status == CL_COMPILE_PROGRAM_FAILURE ||
+           call->status == CL_LINK_PROGRAM_FAILURE;
+}
+
+static void describe(struct finding *finding, const struct scope *scope, const struct rule *rule)
+{
+    const struct call *call = &scope->open->call;
+    struct model *model = scope->model;
+    TEXT(error);
+    render_error(&error, call->status);
+    const char *result = call->status ? text_get(&error) : "NULL";
+    int bad = bad_handle(model, scope->open);
+    finding->call = keep_format("%s = %s", unfinished_call_text(model->process, call), result);
+    if (call->tag & TAG_INJECTED) {
+        finding->note = true;
+        finding->message = keep_format("OCL_INJECT made %s fail with %s", call->is->name, result);
+    } else if (is_build_failure(call)) {
+        builds_explain(finding, model, scope->open);
+    } else if (rule) {
+        finding->message = expression_fill(scope, rule->message);
+        finding->fix = expression_fill(scope, rule->fix);
+    } else if (bad >= 0) {
+        explain_by_handle(finding, call, bad);
+    } else {
+        explain_unknown(finding, model, scope->open, result);
+    }
+}
+
+/* Failures fold if they have the same place, error, explanation and subject. */
+static uint64_t variant_of(struct model *model, const struct open_call *open,
+                           const struct rule *rule)
+{
+    const struct call *call = &open->call;
+    const struct thing *program =
+        is_build_failure(call) ? model_first(model, call, TYPE_PROGRAM) : NULL;
+    struct value source = thing_fact(program, CL_PROGRAM_SOURCE, 0);
+    const uint64_t parts[] = {open->layout->name, (uint32_t)call->status, (uintptr_t)rule,
+                              (uintptr_t)model_kernel_name(model, open),
+                              call_number(call, "index")};
+    return hash_bytes(hash_bytes(0, source.data, value_size(&source)), parts, sizeof parts);
+}
+
+static struct finding *new_cause(struct findings *findings, struct model *model,
+                                 const struct open_call *open)
+{
+    const struct call *call = &open->call;
+    struct scope scope = {model, open, 0};
+    bool injected = call->tag & TAG_INJECTED;
+    const struct rule *rule = injected ? NULL : find_rule(&scope);
+    if (!rule && !injected && is_probe(call))
+        return NULL;
+    const char *kind = injected ? "injected" : is_build_failure(call) ? "build" : "call-failed";
+    struct finding *finding =
+        findings_get(findings, kind, model->process, call->caller, variant_of(model, open, rule));
+    if (!finding->message)
+        describe(finding, &scope, rule);
+    struct checker *checker = checker_of(model);
+    if (call->status != CL_DEVICE_NOT_FOUND || injected || !finding->call)
+        finding->count++;
+    else if (checker->no_device.count < FINDINGS_LIMIT)
+        *MUST_ADD(&checker->no_device) = finding;
+    return finding;
+}
+
+void errors_explain(struct findings *findings, struct model *model, struct open_call *open)
+{
+    const struct call *call = &open->call;
+    if (open->blamed)
+        return;
+    struct finding *cause = call->tag & TAG_INJECTED ? NULL : earlier_cause(model, open);
+    /* Clean-up code often releases what it never got. */
+    bool tidying = call->is->role == ROLE_RELEASE && !call->arg[0].number;
+    if (tidying && (!cause || cause->note || !cause->count))
+        return;
+    if (!cause) {
+        cause = new_cause(findings, model, open);
+    } else if (!cause->consequences++ && cause->note) {
+        cause->fix = "the program went on as if the call had succeeded: check its result";
+        cause->note = false;
+    }
+    if (cause)
+        spread(model, call, cause);
+}

@@ -1,0 +1,253 @@
+/* What the names in rules.def stand for. */
+#include <inttypes.h>
+
+#include "analyze/expression.h"
+#include "api/constants.h"
+
+static const struct operand unknown;
+
+static struct operand number(uint64_t value)
+{
+    return (struct operand){true, value, NULL};
+}
+
+static struct operand words(const char *text)
+{
+    return (struct operand){text != NULL, text && *text, text};
+}
+
+static const char *fact_text(const struct thing *thing, uint64_t key)
+{
+    return (const char *)thing_fact(thing, key, MODEL_ANY).data;
+}
+
+/* Properties that are a recorded query of the object. */
+static const struct {
+    const char *name;
+    uint64_t key;
+    enum { WHOLE, PER_DIMENSION, PER_DEVICE, PER_BOTH, TEXTUAL } form;
+} queries[] = {
+    {"max_group", CL_DEVICE_MAX_WORK_GROUP_SIZE, WHOLE},
+    {"max_items", CL_DEVICE_MAX_WORK_ITEM_SIZES, PER_DIMENSION},
+    {"local_memory", CL_DEVICE_LOCAL_MEM_SIZE, WHOLE},
+    {"max_alloc", CL_DEVICE_MAX_MEM_ALLOC_SIZE, WHOLE},
+    {"align_bits", CL_DEVICE_MEM_BASE_ADDR_ALIGN, WHOLE},
+    {"queue_flags", CL_DEVICE_QUEUE_PROPERTIES, WHOLE},
+    {"max_width", CL_DEVICE_IMAGE2D_MAX_WIDTH, WHOLE},
+    {"max_height", CL_DEVICE_IMAGE2D_MAX_HEIGHT, WHOLE},
+    {"width", CL_IMAGE_WIDTH, WHOLE},
+    {"height", CL_IMAGE_HEIGHT, WHOLE},
+    {"args", CL_KERNEL_NUM_ARGS, WHOLE},
+    {"group", CL_KERNEL_WORK_GROUP_SIZE, PER_DEVICE},
+    {"static_local", CL_KERNEL_LOCAL_MEM_SIZE, PER_DEVICE},
+    {"required", CL_KERNEL_COMPILE_WORK_GROUP_SIZE, PER_BOTH},
+    {"kernels", CL_PROGRAM_KERNEL_NAMES, TEXTUAL},
+};
+
+static struct operand of_query(const struct scope *scope, const struct thing *thing,
+                               uint64_t device, size_t row)
+{
+    int form = queries[row].form;
+    if (form == TEXTUAL) {
+        struct strings parts = strings_split(fact_text(thing, queries[row].key), ";");
+        return parts.count ? words(strings_join(&parts, ", ")) : unknown;
+    }
+    struct value value = thing_fact(thing, queries[row].key, form >= PER_DEVICE ? device : 0);
+    if (!value.data)
+        return unknown;
+    bool indexed = form == PER_DIMENSION || form == PER_BOTH;
+    return number(indexed ? value_at(&value, scope->dimension, scope->model->process->who.word)
+                          : value_at(&value, 0, value_size(&value)));
+}
+
+static struct operand of_kernel(const struct thing *kernel, const char *property)
+{
+    struct value count = thing_fact(kernel, CL_KERNEL_NUM_ARGS, 0);
+    uint64_t dynamic = 0;
+    size_t set = 0;
+    if (kernel->details)
+        FOR_EACH (arg, &kernel->details->args) {
+            dynamic += arg->local_size;
+            set += arg->set && set == (size_t)(arg - kernel->details->args.item);
+        }
+    if (strcmp(property, "dynamic_local") == 0)
+        return number(dynamic);
+    /* "unset" is the first argument that is not set. */
+    return strcmp(property, "unset") == 0 && set < value_at(&count, 0, sizeof(cl_uint))
+               ? number(set)
+               : unknown;
+}
+
+static struct operand of_thing(const struct scope *scope, const struct thing *found,
+                               const char *property)
+{
+    if (!found)
+        return unknown;
+    const struct thing thing = *found;
+    const struct object object = *model_object(scope->model, found);
+    const struct thing *device = model_device(scope->model, scope->open);
+    uint64_t device_handle = device ? device->handle : 0;
+    for (size_t row = 0; row < LENGTH(queries); row++)
+        if (strcmp(queries[row].name, property) == 0)
+            return of_query(scope, &thing, device_handle, row);
+    const char *version = fact_text(&thing, CL_DEVICE_VERSION);
+    if (strcmp(property, "version") == 0 && version && api_parse_version(version))
+        return (struct operand){true, api_parse_version(version), keep_format("%.10s", version)};
+    if (strcmp(property, "name") == 0)
+        return words(object.name);
+    if (strcmp(property, "created") == 0)
+        return reader_has_gaps(scope->model->process) || scope->model->untraced
+                   ? unknown
+                   : number(thing.created);
+    if (!thing.created)
+        return unknown;
+    if (strcmp(property, "size") == 0)
+        return thing.size ? number(thing.size) : unknown;
+    if (strcmp(property, "flags") == 0)
+        return number(thing.flags);
+    if (strcmp(property, "built") == 0)
+        return reader_has_gaps(scope->model->process)
+                   ? unknown
+                   : number(thing.flags || thing.creator->role == ROLE_BUILD);
+    const struct thing *queue =
+        object.type == TYPE_EVENT ? model_thing(scope->model, TYPE_QUEUE, thing.parent) : NULL;
+    if (strcmp(property, "queue_flags_asked") == 0)
+        return queue && queue->created ? number(queue->flags) : unknown;
+    if (strcmp(property, "has_device") == 0) {
+        struct value all = thing_fact(&thing, CL_CONTEXT_DEVICES, 0);
+        return all.data ? number(memmem(all.data, value_size(&all), &device_handle,
+                                        scope->model->process->who.word) != NULL)
+                        : unknown;
+    }
+    if (strcmp(property, "is_user") == 0)
+        return number(thing.creator->group == GROUP_EVENT);
+    return reader_has_gaps(scope->model->process) ? unknown : of_kernel(&thing, property);
+}
+
+/* `arg` is the argument that the call sets, or else the first that was never set. */
+static struct operand of_argument(const struct scope *scope, const char *property)
+{
+    struct operand index = operand_get(scope, "index", NULL);
+    if (!index.known)
+        index = operand_get(scope, "kernel", "unset");
+    if (!index.known)
+        return unknown;
+    struct declaration is = arguments_declaration(
+        scope->model, call_number(&scope->open->call, "kernel"), index.number);
+    if (strcmp(property, "label") == 0)
+        return words(keep_format(is.name ? "%" PRIu64 " (%s)" : "%" PRIu64 "%.0s", index.number,
+                                 is.name ? is.name : ""));
+    if (!is.type)
+        return unknown;
+    if (strcmp(property, "type") == 0)
+        return words(is.type);
+    if (strcmp(property, "size") == 0)
+        return is.size ? number(is.size) : unknown;
+    return number(strcmp(property, "is_local") == 0 ? is.is_local : is.is_memory);
+}
+
+static struct operand all_devices(struct model *model)
+{
+    TEXT(list);
+    FOR_EACH (thing, &model->things) {
+        struct value type = thing_fact(thing, CL_DEVICE_TYPE, 0);
+        const struct render render = {&list, &model->process->objects, false};
+        if (!type.data || !fact_text(thing, CL_DEVICE_NAME))
+            continue;
+        text_item(&list, "; ", fact_text(thing, CL_DEVICE_NAME));
+        TEXT_LITERAL(&list, " (");
+        render_number(&render, TYPE_DEVICE_TYPE,
+                      value_at(&type, 0, sizeof(cl_device_type)) &
+                          ~(uint64_t)CL_DEVICE_TYPE_DEFAULT);
+        TEXT_LITERAL(&list, " on ");
+        render_number(&render, TYPE_PLATFORM, thing->platform);
+        text_char(&list, ')');
+    }
+    return words(list.size ? keep_text(&list) : "none");
+}
+
+/* The least size of a query's answer. */
+static struct operand answer_size(const struct scope *scope)
+{
+    const struct call *call = &scope->open->call;
+    uint64_t key = call_number(call, "param");
+    const struct api_constant *constant = api_constant(TYPE_NAME, (int64_t)key);
+    const struct thing *subject =
+        api_is_handle(call->is->param[0].type)
+            ? model_thing(scope->model, call->is->param[0].type, call->arg[0].number)
+            : NULL;
+    struct value known =
+        thing_fact(subject, key == CL_PROGRAM_BUILD_LOG ? FACT_FAILED_LOG : key, MODEL_ANY);
+    if (known.data)
+        return number(known.number);
+    return constant && constant->answer != TYPE_BYTES
+               ? number(constant->width ? constant->width : scope->model->process->who.word)
+               : unknown;
+}
+
+static struct operand of_param(const struct scope *scope, int at, const char *property)
+{
+    const struct call *call = &scope->open->call;
+    const struct api_param *param = &call->is->param[at];
+    size_t length = call_length(call, at);
+    if (!property)
+        return number(param->shape == SHAPE_VALUE ? call->arg[at].number
+                                                  : call->arg[at].number || call->arg[at].data);
+    if (strcmp(property, "text") == 0) {
+        TEXT(text);
+        render_param(&(struct render){&text, &scope->model->process->objects, false}, call, at);
+        return words(keep_text(&text));
+    }
+    if (strcmp(property, "item") == 0)
+        return scope->dimension < length ? number(call_item(call, at, scope->dimension)) : unknown;
+    if (strcmp(property, "product") == 0) {
+        uint64_t product = 1;
+        for (size_t k = 0; k < length; k++)
+            if (__builtin_mul_overflow(product, call_item(call, at, k), &product))
+                product = UINT64_MAX;
+        return length ? number(product) : unknown;
+    }
+    if (strcmp(property, "nulls") == 0) {
+        uint64_t nulls = 0;
+        for (size_t k = 0; k < length; k++)
+            nulls += !call_item(call, at, k);
+        return number(nulls);
+    }
+    if (strcmp(property, "is_mem") == 0)
+        return scope->model->untraced ? unknown
+                                      : number(model_passed_mem(scope->model, call) != NULL);
+    return api_is_handle(param->type)
+               ? of_thing(scope, model_param(scope->model, call, param->name), property)
+               : unknown;
+}
+
+struct operand operand_get(const struct scope *scope, const char *name, const char *property)
+{
+    const struct api_call *is = scope->open->call.is;
+    int at = api_param_index(is, name);
+    if (at >= 0)
+        return of_param(scope, at, property);
+    if (property && strcmp(name, "device") == 0)
+        return of_thing(scope, model_device(scope->model, scope->open), property);
+    if (property && strcmp(name, "arg") == 0)
+        return of_argument(scope, property);
+    if (strcmp(name, "d") == 0)
+        return number(scope->dimension);
+    if (strcmp(name, "in_d") == 0)
+        return words(call_number(&scope->open->call, "dims") == 1
+                         ? ""
+                         : keep_format(" in dimension %u", scope->dimension));
+    if (strcmp(name, "call") == 0)
+        return words(is->name);
+    if (strcmp(name, "since") == 0)
+        return (struct operand){true, is->version,
+                                keep_format("OpenCL %d.%d", is->version / 10, is->version % 10)};
+    if (strcmp(name, "all_devices") == 0)
+        return all_devices(scope->model);
+    if (strcmp(name, "answer_size") == 0)
+        return answer_size(scope);
+    for (size_t i = 0; i < api_constant_count && *name == 'C'; i++)
+        if (strcmp(api_constants[i].name, name) == 0)
+            return number((uint64_t)api_constants[i].value);
+    return unknown;
+}
