@@ -1,0 +1,97 @@
+ACLOCAL_AMFLAGS = -I build-aux
+
+# The installed tree finds its own parts by relative paths, so that it can be moved.
+relative = $(shell realpath -ms --relative-to='$1' '$2')
+privatedir = $(libdir)/oclmux
+
+AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/include \
+	-DLIBDIR_TO_SYSCONFDIR='"$(call relative,$(libdir),$(sysconfdir))"' \
+	-DBINDIR_TO_LIBDIR='"$(call relative,$(bindir),$(libdir))"'
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla -Wwrite-strings \
+	-Wno-missing-field-initializers
+AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections $(WARNINGS)
+AM_LDFLAGS = -Wl,--gc-sections
+
+noinst_LTLIBRARIES = libcore.la libtrace.la libanalyze.la
+CORE = libcore.la $(INIH_LIBS)
+libcore_la_SOURCES = \
+	src/base/file.c src/base/heap.c src/base/image.c src/base/intern.c src/base/json.c \
+	src/base/keep.c src/base/lines.c src/base/log.c src/base/map.c src/base/pattern.c \
+	src/base/process.c src/base/text.c \
+	src/api/calls.c src/api/constants.c \
+	src/config/config.c src/config/environment.c src/config/inifile.c src/config/sections.c \
+	src/config/settings.c \
+	src/discover/add.c src/discover/candidate.c src/discover/choose.c \
+	src/discover/discover.c src/discover/resolve.c \
+	src/loader/clean.c src/loader/devices.c src/loader/enumerate.c src/loader/layers.c \
+	src/loader/load.c src/loader/loader.c src/loader/lookup.c src/loader/memo.c \
+	src/loader/open.c src/loader/own.c src/loader/plan.c src/loader/platforms.c \
+	src/loader/route.c src/loader/select.c src/loader/trial.c \
+	src/record/objects.c src/record/render.c src/record/render_value.c src/record/schema.c \
+	src/record/selection.c src/record/stream.c src/record/ticks.c src/record/writer.c
+libtrace_la_SOURCES = \
+	src/trace/capture.c src/trace/extensions.c src/trace/facts.c src/trace/hooks.c \
+	src/trace/inject.c src/trace/lookups.c src/trace/output.c src/trace/profiling.c \
+	src/trace/queues.c src/trace/textlog.c src/trace/timing.c src/trace/tracer.c \
+	src/trace/wrappers.c
+libanalyze_la_SOURCES = \
+	src/record/chunks.c src/record/reader.c src/record/recording.c src/record/runs.c \
+	src/analyze/arguments.c src/analyze/builds.c src/analyze/check.c src/analyze/commands.c \
+	src/analyze/errors.c src/analyze/expression.c src/analyze/findings.c \
+	src/analyze/histogram.c src/analyze/lifetimes.c src/analyze/listing.c \
+	src/analyze/model.c src/analyze/operands.c src/analyze/races.c src/analyze/site.c \
+	src/analyze/timeline.c src/analyze/totals.c src/analyze/unfinished.c
+
+lib_LTLIBRARIES = libOpenCL.la
+libOpenCL_la_SOURCES = src/lib/exports.c src/lib/start.c
+libOpenCL_la_LIBADD = libtrace.la $(CORE)
+EXTRA_libOpenCL_la_DEPENDENCIES = exports.map
+# nodelete: drivers keep pointers into the library. The run path is explained in start.c.
+libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=exports.map \
+	-Wl,-Bsymbolic-functions -Wl,-z,nodelete -Wl,-z,now \
+	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/oclmux'
+
+bin_PROGRAMS = oclmux
+oclmux_SOURCES = \
+	src/cli/check.c src/cli/cli.c src/cli/diagnose.c src/cli/doctor.c src/cli/export.c \
+	src/cli/inventory.c src/cli/launch.c src/cli/list.c src/cli/live.c src/cli/main.c \
+	src/cli/record.c src/cli/report.c src/cli/report_json.c src/cli/report_text.c \
+	src/cli/run.c src/cli/show.c src/cli/stored.c src/cli/trace.c
+oclmux_LDADD = libanalyze.la $(CORE)
+
+private_PROGRAMS = probe
+probe_SOURCES = src/probe/attempt.c src/probe/main.c
+probe_LDADD = $(CORE)
+
+# Not built by libtool or with the user's flags: it must link to nothing, not even a sanitizer.
+private_DATA = audit.so
+audit.so: src/lib/audit.c
+	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) -I. $(CPPFLAGS) $(AM_CFLAGS) -O2 -fno-stack-protector -fPIC \
+		-shared -nostdlib -o $@ $<
+
+BUILT_SOURCES = catalogue.inc
+catalogue.inc: conf/drivers.ini
+	$(AM_V_GEN)grep -v '^#' $< | od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g' >$@
+exports.map: src/api/calls.def src/lib/versions.awk
+	$(AM_V_GEN)$(CPP) -P -x c '-DCALL(name,version,...)=version name' '-DGAP(name)=' $< | \
+		$(AWK) -f $(srcdir)/src/lib/versions.awk >$@
+
+include_HEADERS = include/oclmux.h
+
+install-data-hook:
+	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la'
+	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/libOpenCL.so'
+	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/liboclmux.so'
+	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/oclmux'
+	test -e '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini' || \
+		$(INSTALL_DATA) $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(libdir)'/libOpenCL.so* '$(DESTDIR)$(privatedir)'/lib*.so
+	if cmp -s $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; then \
+		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
+
+EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/audit.c \
+	src/lib/versions.awk conf
+CLEANFILES = audit.so catalogue.inc exports.map

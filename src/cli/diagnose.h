@@ -1,0 +1,24 @@
+/* What doctor finds out beyond the loader's own verdicts. */
+#pragma once
+
+#include "cli/inventory.h"
+
+struct diagnosis {
+    const char *verdict, *cause, *remedy; /* the last two may be NULL */
+    bool needs_mending;
+    const struct driver *driver; /* NULL if it was never to be loaded */
+    size_t platforms, devices;
+};
+
+struct diagnosis diagnose_candidate(const struct candidate *candidate);
+/* Cards that no platform offers, and cards that two offer. */
+void diagnose_hardware(struct strings *problems, struct strings *notes);
+
+struct program_report {
+    const char *path;    /* NULL if there is no such program */
+    const char *library; /* the libOpenCL that it would get, or NULL */
+    bool links, ours;
+    const char *remedy;
+};
+
+struct program_report diagnose_program(const char *name);

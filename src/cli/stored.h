@@ -1,0 +1,10 @@
+/* Reading a recording that the user named. */
+#pragma once
+
+#include "cli/cli.h"
+#include "record/recording.h"
+
+/* Ends the command if there is nothing to read. */
+void stored_open(struct recording *recording, const struct options *options, bool merged);
+/* Says what was missing or damaged. Returns the exit status: 1 if anything was. */
+int stored_close(struct recording *recording);

@@ -1,0 +1,56 @@
+/* The exported functions. */
+#include "lib/start.h"
+#include "loader/route.h"
+#include "trace/trace.h"
+
+/* Older headers lack it. */
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint, const size_t *,
+                                         const size_t *, size_t *);
+
+ALWAYS_INLINE bool is_first_drivers(const void *object)
+{
+    return LIKELY(object) &&
+           LIKELY(api_table_of(object) ==
+                  atomic_load_explicit(&route_shortcuts.key, memory_order_acquire));
+}
+
+ALWAYS_INLINE const union api_table *other_table(const void *object, const void *caller)
+{
+    const union api_table *key = object ? api_table_of(object) : NULL;
+    const struct route_entry *entry = key ? route_cached(&route_shortcuts.others, key) : NULL;
+    if (entry)
+        return atomic_load_explicit(&entry->table, memory_order_relaxed);
+    trace_caller = caller;
+    return atomic_load_explicit(&lib_entry, memory_order_acquire);
+}
+
+#define GAP(name)
+#define CALL(name, version, type, kind, route, group, role, ...) \
+    EXPORT __attribute__((aligned(32))) type name(API_PARAMS(__VA_ARGS__)) \
+    { \
+        const void *object = API_OBJECT_##route(__VA_ARGS__); \
+        if (is_first_drivers(object)) \
+            API_RETURN_##kind route_shortcuts.table.name(API_ARGS(__VA_ARGS__)); \
+        else \
+            API_RETURN_##kind other_table(object, __builtin_return_address(0)) \
+                ->name(API_ARGS(__VA_ARGS__)); \
+    } \
+    static type first_##name(API_PARAMS(__VA_ARGS__)) \
+    { \
+        API_RETURN_##kind lib_start(API_OBJECT_##route(__VA_ARGS__))->name(API_ARGS(__VA_ARGS__)); \
+    }
+#include "api/calls.def"
+#undef CALL
+
+const union api_table lib_exports = {
+#define CALL(name, ...) .name = (name),
+#include "api/calls.def"
+#undef CALL
+};
+
+static const union api_table first_calls = {
+#define CALL(name, ...) .name = first_##name,
+#include "api/calls.def"
+};
+
+const union api_table *_Atomic lib_entry = &first_calls;

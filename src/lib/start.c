@@ -1,0 +1,86 @@
+#include "lib/start.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+
+#include "loader/layers.h"
+#include "loader/loader.h"
+#include "loader/route.h"
+#include "trace/trace.h"
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static atomic_bool starting, started;
+
+/* The dynamic linker noted our folder when it loaded us, before any chdir. */
+static const char *own_path(void)
+{
+    Dl_info info;
+    char folder[PATH_MAX];
+    void *self = NULL;
+    if (!dladdr1(&once, &info, &self, RTLD_DL_LINKMAP))
+        return "";
+    if (*info.dli_fname != '/' && dlinfo(self, RTLD_DI_ORIGIN, folder) == 0)
+        return path_real(path_join(folder, path_name(info.dli_fname)));
+    return path_real(info.dli_fname);
+}
+
+/* If the process forks while another thread is in here, glibc lets the child run it afresh. */
+static void start(void)
+{
+    const union api_table *entry = &route_table;
+    if (atomic_exchange(&starting, true))
+        loader_forget();
+    driver_thread = true;
+    if (!env_get(ENV_IN_TRIAL)) {
+        config_load(own_path(), program_invocation_short_name);
+        config_start_log();
+        loader_start(&lib_exports);
+        loader_report();
+        entry = trace_start(layers_start(entry));
+    }
+    driver_thread = false;
+    const struct platform *first = loader_shown()->chosen;
+    if (entry == &route_table)
+        route_open_shortcuts(first ? first->id : NULL);
+    lib_entry = entry;
+    started = true;
+}
+
+const union api_table *lib_start(const void *object)
+{
+    /* While we start, only a driver or a layer can hold an object. It may be calling from a thread
+     * of its own that start-up is waiting for. */
+    if (driver_thread || (object && starting && !started))
+        return &route_table;
+    int error = errno;
+    int cancel;
+    const void *caller = trace_caller;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    pthread_once(&once, start);
+    pthread_setcancelstate(cancel, NULL);
+    trace_caller = caller;
+    errno = error;
+    return lib_entry;
+}
+
+/* hashcat and OpenCV dlopen "libOpenCL.so", a name that a preloaded libOpenCL.so.1 does not answer
+ * to. Our run path has a link by that name, and finding ourselves through it teaches the dynamic
+ * linker the name. Nothing is loaded. */
+__attribute__((constructor)) static void claim_short_name(void)
+{
+    int error = errno;
+    void *handle = dlopen("libOpenCL.so", RTLD_LAZY | RTLD_NOLOAD);
+    if (handle)
+        dlclose(handle);
+    dlerror();
+    errno = error;
+}
+
+__attribute__((destructor)) static void finish(void)
+{
+    if (started)
+        trace_finish();
+}
