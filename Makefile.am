@@ -95,3 +95,5 @@ uninstall-hook:
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/audit.c \
 	src/lib/versions.awk conf
 CLEANFILES = audit.so catalogue.inc exports.map
+
+include tests/local.mk

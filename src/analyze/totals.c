@@ -174,14 +174,16 @@ static void take_span(struct totals *totals, const struct span *span)
 
 static void take_use(struct totals *totals, struct process *process, struct device_use *use)
 {
-    const struct object *object = objects_find(&process->objects, TYPE_DEVICE, use->handle);
+    struct object *object = objects_get(&process->objects, TYPE_DEVICE, use->handle);
     const char *name = object && object->name ? object->name : "unknown device";
-    size_t at = must_index(&totals->device_index, (uintptr_t)name, totals->devices.count);
+    uint32_t number = object ? objects_number(&process->objects, object) : 0;
+    size_t at = must_index(&totals->device_index, hash_number((uintptr_t)name, number), totals->devices.count);
     struct device_total *device = MUST_AT(&totals->devices, at);
     add_up_busy(use, 0);
     uint64_t window = use->last - use->first;
     uint64_t busy = SMALLER(scaled(use->busy, use->commands, use->timed), window);
     device->name = name;
+    device->number = number;
     device->commands += use->commands;
     device->timed += use->timed;
     device->window += window;

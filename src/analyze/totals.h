@@ -30,8 +30,10 @@ struct interval {
     uint64_t start, end;
 };
 
+/* Processes share a row if the device has the same name and number in each. */
 struct device_total {
     const char *name;
+    uint32_t number;
     uint64_t commands, timed;
     uint64_t busy, window; /* from its first command's enqueueing to its last one's end */
     bool estimated;

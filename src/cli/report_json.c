@@ -37,6 +37,7 @@ static void add_kernel(struct json *json, const struct kernel_total *kernel)
 static void add_device(struct json *json, const struct device_total *device)
 {
     json_string(json, "name", device->name);
+    json_uint(json, "number", device->number);
     json_uint(json, "commands", device->commands);
     json_uint(json, "timed", device->timed);
     json_uint(json, "busy_ns", device->busy);

@@ -28,10 +28,9 @@ static size_t settle(struct plan *plan)
 }
 
 /* A hang is left out: it would cost its timeout again. */
-static bool company_may_matter(enum verdict verdict)
+static bool company_may_matter(enum verdict verdict, bool is_first)
 {
-    return verdict == VERDICT_CLASH || verdict == VERDICT_LOAD_FAILED ||
-           verdict == VERDICT_CRASHED || verdict == VERDICT_NO_PLATFORM;
+    return verdict == VERDICT_CRASHED || (!is_first && (verdict == VERDICT_CLASH || verdict == VERDICT_LOAD_FAILED || verdict == VERDICT_NO_PLATFORM));
 }
 
 static bool works_alone(const struct plan *plan, uint16_t driver)
@@ -56,7 +55,7 @@ static void improve(struct plan *plan)
     size_t working = settle(plan);
     for (size_t i = 0; i < plan->count && plan->count > 1; i++) {
         struct plan_step *step = &plan->step[i];
-        if (!company_may_matter(step->verdict) ||
+        if (!company_may_matter(step->verdict, i == 0) ||
             !(step->works_alone = works_alone(plan, step->driver)))
             continue;
         struct plan moved = with_first(plan, i);

@@ -1,0 +1,143 @@
+/* Workloads for the benchmark. Each scene prints nanoseconds for one step. */
+#include <dlfcn.h>
+
+#include "../clients/scene.h"
+
+static unsigned platform;
+static size_t threads = 1;
+static void (*step)(const struct rig *, unsigned long);
+
+SCENE(platform)
+{
+    platform = (unsigned)scene_number;
+}
+
+SCENE(threads)
+{
+    threads = scene_number;
+}
+
+static void *run_steps(void *rig)
+{
+    step(rig, scene_number);
+    return NULL;
+}
+
+static void measure(void (*steps)(const struct rig *, unsigned long))
+{
+    struct rig rig = rig_on(platform);
+    steps(&rig, scene_number / 100 + 1);
+    step = steps;
+    uint64_t began = now_ns();
+    if (threads > 1)
+        scene_threads(threads, run_steps, &rig);
+    else
+        steps(&rig, scene_number);
+    printf("%.2f\n", (double)(now_ns() - began) / (double)scene_number);
+    rig_release(&rig);
+}
+
+#define WORKLOAD(name)                                                                             \
+    static void name##_steps(const struct rig *rig, unsigned long count);                          \
+    SCENE(name)                                                                                    \
+    {                                                                                              \
+        measure(name##_steps);                                                                     \
+    }                                                                                              \
+    __attribute__((aligned(64))) static void name##_steps(const struct rig *rig, unsigned long count)
+
+WORKLOAD(argument)
+{
+    for (unsigned long i = 0; i < count; i++)
+        clSetKernelArg(rig->kernel, 1, sizeof(cl_mem), &rig->in);
+}
+
+WORKLOAD(by_address)
+{
+    __typeof__(&clSetKernelArg) set = API_FUNCTION(__typeof__(set), dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), "clSetKernelArg"));
+    for (unsigned long i = 0; i < count; i++)
+        set(rig->kernel, 1, sizeof(cl_mem), &rig->in);
+}
+
+WORKLOAD(alternate)
+{
+    const struct rig both[] = {*rig, rig_on(platform + 1)};
+    for (unsigned long i = 0; i < count; i++)
+        clSetKernelArg(both[i % 2].kernel, 1, sizeof(cl_mem), &rig->in);
+}
+
+WORKLOAD(query)
+{
+    cl_uint units;
+    for (unsigned long i = 0; i < count; i++)
+        clGetDeviceInfo(rig->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+}
+
+enum { BATCH = 1000 };
+
+static void launch(const struct rig *rig, cl_command_queue queue, cl_event *event)
+{
+    OK(clEnqueueNDRangeKernel(queue, rig->kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){64}, 0, NULL, event));
+}
+
+WORKLOAD(launch)
+{
+    for (unsigned long i = 1; i <= count; i++) {
+        launch(rig, rig->queue, NULL);
+        if (i % BATCH == 0 || i == count)
+            clFinish(rig->queue);
+    }
+}
+
+/* The least that timing every command can cost. */
+WORKLOAD(launch_timed)
+{
+    cl_command_queue queue = clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    cl_event events[BATCH];
+    cl_ulong time;
+    for (unsigned long done = 0; done < count; done += BATCH) {
+        size_t batch = SMALLER(count - done, BATCH);
+        for (size_t i = 0; i < batch; i++)
+            launch(rig, queue, &events[i]);
+        clFinish(queue);
+        for (size_t i = 0; i < batch; i++) {
+            clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_START, sizeof time, &time, NULL);
+            clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+            clReleaseEvent(events[i]);
+        }
+    }
+    clReleaseCommandQueue(queue);
+}
+
+WORKLOAD(transfer)
+{
+    static float data[ITEMS];
+    for (unsigned long i = 1; i <= count; i++)
+        clEnqueueWriteBuffer(rig->queue, rig->in, i % BATCH == 0 || i == count, 0, sizeof data, data, 0, NULL, NULL);
+}
+
+/* A loop as programs write it; each step is one call. */
+WORKLOAD(mixed)
+{
+    static float data[ITEMS];
+    for (unsigned long i = 0; i < count; i += 8) {
+        const float factor = (float)i;
+        cl_event event;
+        clEnqueueWriteBuffer(rig->queue, rig->in, CL_FALSE, 0, sizeof data, data, 0, NULL, NULL);
+        clSetKernelArg(rig->kernel, 0, sizeof(cl_mem), &rig->out);
+        clSetKernelArg(rig->kernel, 1, sizeof(cl_mem), &rig->in);
+        clSetKernelArg(rig->kernel, 2, sizeof factor, &factor);
+        launch(rig, rig->queue, &event);
+        clEnqueueReadBuffer(rig->queue, rig->out, CL_FALSE, 0, sizeof data, data, 1, &event, NULL);
+        clReleaseEvent(event);
+        clFinish(rig->queue);
+    }
+}
+
+/* From the first call to the first device. */
+SCENE(start)
+{
+    cl_device_id device;
+    uint64_t began = now_ns();
+    OK(clGetDeviceIDs(rig_platform(platform), CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    printf("%.0f\n", (double)(now_ns() - began));
+}

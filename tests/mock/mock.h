@@ -1,0 +1,53 @@
+/* A driver that does nothing, and misbehaves on request.
+ *
+ * Each copy of the library reads words from the file LIBRARY.conf beside it:
+ *   name=N suffix=S version=3.0 platforms=1 gpus=0 cpus=1 vendor=0x10de pci=BUS[,BUS...]
+ *   icd2[=half]      follow cl_khr_icd 2, or carry only its first tag
+ *   hole=SLOT        leave a slot empty
+ *   slots=N          end the table there, with garbage after it; `edge`: with unmapped memory
+ *   named=FUNCTION   hand out clGetKernelSuggestedLocalWorkSize or another slot under this name
+ *   bound=FUNCTION   fill that slot with the process's global function of the name
+ *   WHEN=HOW         at `open`, `query`, `devices` or a call's name: segv, abort, exit, hang, kill
+ *   if=FILE          only while that file exists
+ *   rival=VARIABLE   abort in the company of another driver that names the same variable
+ *   after=VARIABLE   offer no platform if a driver with sets=VARIABLE was opened before
+ *   delay=MS dlopen=LIBRARY reenter[=thread] chatter log=FILE error=CODE commands=PATCH
+ *   signs=FILE awaits=FILE   make a file, and wait for one, in the first query
+ *   extensions offers=NAME   hand out all known extension functions, or one unknown
+ *   two_tables no_profiling fake_times kernel=NAME
+ */
+#pragma once
+
+#include "api/calls.h"
+#include "base/common.h"
+
+struct mock_object {
+    const union api_table *table;
+    const union api_table *data;
+    cl_device_type type;
+    unsigned index;
+};
+
+enum { MOCK_PLATFORMS = 4, MOCK_DEVICES = 16 };
+
+extern struct mock_object mock_platforms[MOCK_PLATFORMS], mock_devices[MOCK_DEVICES];
+extern unsigned mock_device_count;
+
+/* The value of a word; "" if it has none; `otherwise` if it is absent. */
+const char *mock_word(const char *key, const char *otherwise);
+unsigned mock_number(const char *key, unsigned otherwise);
+void mock_misbehave(const char *when);
+/* The table that new objects carry, given that of their parent. */
+void mock_adopt(struct mock_object *object, const struct mock_object *parent);
+void *mock_lookup(const char *name);
+
+/* calls.c and answers.c */
+void mock_fill(union api_table *table);
+void mock_fill_answers(union api_table *table);
+void *mock_new_object(const void *parent); /* `parent` may be NULL */
+void mock_note(enum api_id id);
+void *mock_extension(const char *name);
+
+/* A query that all mocks answer: the name of the last call that reached this one. */
+enum { MOCK_LAST_CALL = 0x7001 };
+const char *mock_last_call(void);
