@@ -47,10 +47,11 @@ lib_LTLIBRARIES = libOpenCL.la
 libOpenCL_la_SOURCES = src/lib/exports.c src/lib/start.c
 libOpenCL_la_LIBADD = libtrace.la $(CORE)
 EXTRA_libOpenCL_la_DEPENDENCIES = exports.map
-# nodelete: drivers keep pointers into the library. The run path is explained in start.c.
+# nodelete: drivers keep pointers into the library. The run path is explained in start.c; it is
+# padded because valgrind 3.19 reports glibc's wide read of a shorter one.
 libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=exports.map \
 	-Wl,-Bsymbolic-functions -Wl,-z,nodelete -Wl,-z,now \
-	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/oclmux'
+	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/./oclmux/'
 
 bin_PROGRAMS = oclmux
 oclmux_SOURCES = \

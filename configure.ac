@@ -29,7 +29,9 @@ AC_SUBST([INIH_LIBS])
 dnl Optional. Only its header is needed: the command opens libdw when it has call sites to name.
 AC_CHECK_HEADERS([elfutils/libdwfl.h])
 
-dnl Check is looked for by `make check`, so that a build needs neither it nor pkg-config.
+dnl Only `make check` needs Check, so a build needs neither it nor pkg-config.
+AC_ARG_VAR([CHECK_LIBS], [linker flags for Check])
+: "${CHECK_LIBS=$(pkg-config --libs check 2>/dev/null || echo -lcheck)}"
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -2,33 +2,71 @@
 tree = $(abs_builddir)/stage$(prefix)
 
 stage: all
-	$(AM_V_GEN)$(MAKE) -s install LIBTOOLFLAGS=--no-warnings DESTDIR='$(abs_builddir)/stage' >/dev/null
+	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >stage.log 2>&1 || ! cat stage.log
 
 # Mocks are plain shared objects, so they are built as programs, without libtool's wrappers.
-# Test programs get the staged library by run path; LD_LIBRARY_PATH swaps it for a peer.
-CLIENT = -Wl,--enable-new-dtags -Wl,-rpath,$(abs_builddir)/stage$(libdir)
+FOR_MODULE = $(AM_CFLAGS) -fPIC
+AS_MODULE = -Wc,-shared -Wl,-Bsymbolic
+# Test programs get the staged library by run path, so LD_LIBRARY_PATH can swap it for a peer.
+AS_CLIENT = -Wl,--enable-new-dtags -Wl,-rpath,$(abs_builddir)/stage$(libdir)
 OPENCL = -L.libs -l:libOpenCL.so.1
 
-check_PROGRAMS = tests/mock.so tests/layer.so tests/legacy.so tests/faults.so tests/work
-tests_mock_so_SOURCES = tests/mock/answers.c tests/mock/calls.c tests/mock/driver.c src/api/calls.c
-tests_mock_so_CFLAGS = $(AM_CFLAGS) -fPIC
-tests_mock_so_LDFLAGS = -Wc,-shared -Wl,-Bsymbolic
-tests_layer_so_SOURCES = tests/mock/layer.c
-tests_layer_so_CFLAGS = $(tests_mock_so_CFLAGS)
-tests_layer_so_LDFLAGS = $(tests_mock_so_LDFLAGS)
-tests_legacy_so_SOURCES = tests/mock/layer.c
-tests_legacy_so_CFLAGS = $(tests_mock_so_CFLAGS) -DLEGACY
-tests_legacy_so_LDFLAGS = $(tests_mock_so_LDFLAGS)
-tests_faults_so_SOURCES = tests/mock/faults.c
-tests_faults_so_CFLAGS = $(tests_mock_so_CFLAGS)
-tests_faults_so_LDFLAGS = $(tests_mock_so_LDFLAGS)
+check_PROGRAMS = tests/suite tests/client tests/opener tests/saxpy tests/work \
+	tests/mock.so tests/layer.so tests/legacy.so tests/faults.so tests/plugin.so
+
+tests_suite_SOURCES = tests/checking.c tests/cluster.c tests/discovery.c tests/forwarding.c \
+	tests/guest.c tests/harness.c tests/layout.c tests/properties.c tests/recording.c \
+	tests/tracing.c tests/trial.c
+tests_suite_CFLAGS = $(AM_CFLAGS) -Wno-pedantic
+tests_suite_LDADD = libanalyze.la $(CORE) $(CHECK_LIBS)
+
+tests_client_SOURCES = tests/clients/calls.c tests/clients/guest.c tests/clients/mistakes.c \
+	tests/clients/scene.c tests/clients/traced.c src/api/calls.c
+# Each call keeps its own line, for the tests of call sites.
+tests_client_CFLAGS = $(AM_CFLAGS) -g -fno-optimize-sibling-calls
+tests_client_LDFLAGS = $(AS_CLIENT)
+tests_client_LDADD = $(OPENCL)
+tests_saxpy_SOURCES = docs/examples/saxpy.c
+tests_saxpy_LDFLAGS = $(AS_CLIENT)
+tests_saxpy_LDADD = $(OPENCL)
 tests_work_SOURCES = tests/bench/work.c tests/clients/scene.c
-tests_work_LDFLAGS = $(CLIENT)
+tests_work_LDFLAGS = $(AS_CLIENT)
 tests_work_LDADD = $(OPENCL)
+tests_opener_SOURCES = tests/clients/opener.c
+tests_plugin_so_SOURCES = tests/clients/plugin.c
+tests_plugin_so_CFLAGS = $(FOR_MODULE)
+tests_plugin_so_LDFLAGS = $(AS_MODULE) $(AS_CLIENT)
+tests_plugin_so_LDADD = $(OPENCL)
+EXTRA_tests_client_DEPENDENCIES = libOpenCL.la
+EXTRA_tests_saxpy_DEPENDENCIES = libOpenCL.la
 EXTRA_tests_work_DEPENDENCIES = libOpenCL.la
+EXTRA_tests_plugin_so_DEPENDENCIES = libOpenCL.la
+
+tests_mock_so_SOURCES = tests/mock/answers.c tests/mock/calls.c tests/mock/driver.c src/api/calls.c
+tests_mock_so_CFLAGS = $(FOR_MODULE)
+tests_mock_so_LDFLAGS = $(AS_MODULE)
+tests_layer_so_SOURCES = tests/mock/layer.c
+tests_layer_so_CFLAGS = $(FOR_MODULE)
+tests_layer_so_LDFLAGS = $(AS_MODULE)
+tests_legacy_so_SOURCES = tests/mock/layer.c
+tests_legacy_so_CFLAGS = $(FOR_MODULE) -DLEGACY
+tests_legacy_so_LDFLAGS = $(AS_MODULE)
+tests_faults_so_SOURCES = tests/mock/faults.c
+tests_faults_so_CFLAGS = $(FOR_MODULE) -U_FORTIFY_SOURCE
+tests_faults_so_LDFLAGS = $(AS_MODULE)
+
+# TESTS_WITHOUT lists what cannot be had (see tests/harness.h); CK_RUN_CASE picks one test.
+check-local: stage $(check_PROGRAMS)
+	TREE='$(tree)' BUILT='$(abs_builddir)/tests' SOURCE='$(abs_srcdir)/tests' tests/suite
 
 # PEERS='--khronos LIB --intercept LIB' names the peers; SECTIONS picks parts.
 bench: stage tests/work tests/mock.so tests/layer.so
 	$(srcdir)/tests/bench/run '$(tree)' tests $(PEERS) $(SECTIONS)
+
+clean-local:
+	rm -rf stage stage.log
+
+EXTRA_DIST += $(wildcard $(srcdir)/tests/*.h $(srcdir)/tests/*/*.h) tests/prelude.sh \
+	tests/bench/run tests/data
 
 .PHONY: stage bench

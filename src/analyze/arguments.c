@@ -103,6 +103,7 @@ struct declaration arguments_declaration(struct model *model, uint64_t kernel, u
     if (!is.type || is.is_local)
         return is;
     is.is_memory = strchr(is.type, '*') || strncmp(is.type, "image", strlen("image")) == 0;
-    is.size = is.is_memory ? model->process->who.word : scalar_size(is.type);
+    is.size = is.is_memory || strcmp(is.type, "sampler_t") == 0 ? model->process->who.word
+                                                                : scalar_size(is.type);
     return is;
 }

@@ -26,18 +26,26 @@ static void account(struct finding *finding, struct process *process, const stru
 static void report_crash(struct findings *findings, struct process *process,
                          const struct open_call *open, const char *how)
 {
+    const char *message =
+        keep_format("%s %s %s %s", process_label(process), how, open ? "inside" : "outside",
+                    open ? open->call.is->name : "any OpenCL call");
+    struct model *model = model_of(process);
+    struct finding *cause = !open         ? NULL
+                            : open->blame ? open->blame
+                                          : errors_cause_of_null(model, open);
+    if (cause || (cause = checker_of(model)->overrun)) {
+        errors_follow(cause);
+        cause->aftermath = message;
+        return;
+    }
     struct finding *finding =
         findings_get(findings, "crash", process, open ? open->call.caller : 0, 0);
     if (finding->count++)
         return;
-    finding->message =
-        keep_format("%s %s %s %s", process_label(process), how, open ? "inside" : "outside",
-                    open ? open->call.is->name : "any OpenCL call");
+    finding->message = message;
     account(finding, process, open,
             open ? "commands not known to have finished" : "kernels not known to have finished");
-    if (open && open->blamed)
-        finding->fix = "mend the finding above about this same call";
-    else if (finding->detail)
+    if (finding->detail)
         finding->fix =
             "a kernel may have gone outside its memory: `oclmux check --races` shows where";
 }
@@ -86,7 +94,7 @@ static void end_process(struct findings *findings, struct model *model)
     struct checker *checker = checker_of(model);
     struct process *process = model->process;
     FOR_EACH (each, &checker->no_device)
-        (*each)->count += (*each)->consequences ||
+        (*each)->count += (*each)->consequences || (*each)->aftermath ||
                           (!checker->got_context &&
                            !(checker->got_device && strstr((*each)->call, "clGetDeviceIDs")));
     if (process->exited && !reader_has_gaps(process))

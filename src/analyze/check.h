@@ -23,6 +23,7 @@ struct mapping {
 struct checker {
     struct finding *null_cause[BASES];  /* the last failure that left the program without one */
     VECTOR(struct finding *) no_device; /* which are probes if the program goes on to find one */
+    struct finding *overrun;            /* a launch beyond a limit, which a driver may not check */
     bool got_device, got_context, crash_reported;
     struct map by_pointer;
     VECTOR(struct mapping) mappings; /* and shared allocations */
@@ -37,6 +38,12 @@ static inline struct checker *checker_of(struct model *model)
 
 /* errors.c */
 void errors_explain(struct findings *findings, struct model *model, struct open_call *open);
+/* Applies the rules that hold whatever the driver answers. */
+void errors_foresee(struct findings *findings, struct model *model, struct open_call *open);
+/* The failure that left one of the call's objects NULL, or NULL. */
+struct finding *errors_cause_of_null(struct model *model, const struct open_call *open);
+/* The program went on after this finding as if nothing had happened. */
+void errors_follow(struct finding *cause);
 /* lifetimes.c */
 void lifetimes_enter(struct findings *findings, struct model *model, struct open_call *open);
 void lifetimes_leave(struct model *model, const struct open_call *open);

@@ -5,6 +5,9 @@
 #include "analyze/expression.h"
 #include "analyze/unfinished.h"
 
+/* In place of an error: the rule is tried before the call, as some drivers crash instead. */
+enum { BEFOREHAND = 1 };
+
 static const struct rule {
     const char *calls;
     cl_int errors[3];
@@ -15,13 +18,13 @@ static const struct rule {
 #include "analyze/rules.def"
 };
 
-static const struct rule *find_rule(struct scope *scope)
+static const struct rule *find_rule(struct scope *scope, cl_int status)
 {
     const struct call *call = &scope->open->call;
     for (const struct rule *rule = rules; rule < rules + LENGTH(rules); rule++) {
         bool listed = false;
         for (size_t i = 0; i < rule->error_count; i++)
-            listed |= rule->errors[i] == call->status;
+            listed |= rule->errors[i] == status;
         if (!listed || fnmatch(rule->calls, call->is->name, FNM_EXTMATCH) != 0)
             continue;
         unsigned dimensions = strstr(rule->condition, "[d]") ? 3 : 1;
@@ -37,7 +40,8 @@ static bool is_probe(const struct call *call)
 {
     return call->is->role == ROLE_QUERY &&
            (call->status == CL_INVALID_VALUE || call->status == CL_INVALID_OPERATION ||
-            call->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+            call->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE ||
+            call_number(call, "param") == CL_QUEUE_SIZE);
 }
 
 static bool is_bad_handle(const struct model *model, const struct thing *thing, unsigned type)
@@ -177,7 +181,7 @@ static struct finding *new_cause(struct findings *findings, struct model *model,
     const struct call *call = &open->call;
     struct scope scope = {model, open, 0};
     bool injected = call->tag & TAG_INJECTED;
-    const struct rule *rule = injected ? NULL : find_rule(&scope);
+    const struct rule *rule = injected ? NULL : find_rule(&scope, call->status);
     if (!rule && !injected && is_probe(call))
         return NULL;
     const char *kind = injected ? "injected" : is_build_failure(call) ? "build" : "call-failed";
@@ -196,19 +200,53 @@ static struct finding *new_cause(struct findings *findings, struct model *model,
 void errors_explain(struct findings *findings, struct model *model, struct open_call *open)
 {
     const struct call *call = &open->call;
-    if (open->blamed)
+    if (open->blame)
         return;
     struct finding *cause = call->tag & TAG_INJECTED ? NULL : earlier_cause(model, open);
     /* Clean-up code often releases what it never got. */
     bool tidying = call->is->role == ROLE_RELEASE && !call->arg[0].number;
     if (tidying && (!cause || cause->note || !cause->count))
         return;
-    if (!cause) {
+    if (cause) {
+        cause->consequences++;
+        errors_follow(cause);
+    } else {
         cause = new_cause(findings, model, open);
-    } else if (!cause->consequences++ && cause->note) {
-        cause->fix = "the program went on as if the call had succeeded: check its result";
-        cause->note = false;
     }
     if (cause)
         spread(model, call, cause);
+}
+
+void errors_follow(struct finding *cause)
+{
+    if (cause->note)
+        cause->fix = "the program went on as if the call had succeeded: check its result";
+    cause->note = false;
+}
+
+struct finding *errors_cause_of_null(struct model *model, const struct open_call *open)
+{
+    for (unsigned left = open->layout->handles; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        struct finding *cause = checker_of(model)->null_cause[open->call.is->param[i].type];
+        if (cause && call_length(&open->call, i) && !call_item(&open->call, i, 0))
+            return cause;
+    }
+    return NULL;
+}
+
+void errors_foresee(struct findings *findings, struct model *model, struct open_call *open)
+{
+    struct scope scope = {model, open, 0};
+    const struct rule *rule = find_rule(&scope, BEFOREHAND);
+    if (!rule)
+        return;
+    struct finding *finding = findings_get(findings, "over-limit", model->process,
+                                           open->call.caller, variant_of(model, open, rule));
+    open->blame = checker_of(model)->overrun = finding;
+    if (finding->count++)
+        return;
+    finding->call = unfinished_call_text(model->process, &open->call);
+    finding->message = expression_fill(&scope, rule->message);
+    finding->fix = expression_fill(&scope, rule->fix);
 }

@@ -115,6 +115,7 @@ static void print_finding(const struct finding *finding, struct text *out, bool 
     if (finding->consequences)
         text_format(out, "  %" PRIu64 " later %s failed because of this\n", finding->consequences,
                     finding->consequences == 1 ? "call" : "calls");
+    add_field(out, "then ", finding->aftermath);
     add_field(out, "fix: ", finding->fix);
     text_char(out, '\n');
 }
@@ -160,6 +161,7 @@ void findings_json(const struct findings *findings, struct json *json)
         json_string(json, "process", finding->process);
         json_string(json, "call", finding->call);
         json_string(json, "detail", finding->detail);
+        json_string(json, "aftermath", finding->aftermath);
         json_string(json, "fix", finding->fix);
         json_uint(json, "count", finding->count);
         json_uint(json, "consequences", finding->consequences);

@@ -16,6 +16,7 @@ struct finding {
     bool suppressed;
     /* Of the first occurrence. All are kept; all but the message may be NULL. */
     const char *message, *call, *detail, *fix, *process;
+    const char *aftermath; /* the crash that it led to */
 };
 
 struct findings {

@@ -13,7 +13,7 @@ static struct finding *blame(struct findings *findings, const char *kind, struct
 {
     struct finding *finding = findings_get(findings, kind, model->process, open->call.caller,
                                            (uintptr_t)model_kernel_name(model, open));
-    open->blamed = true;
+    open->blame = finding;
     if (finding->count++)
         return NULL;
     finding->call = unfinished_call_text(model->process, &open->call);
@@ -101,6 +101,10 @@ static void inspect_arguments(struct findings *findings, struct model *model,
     const struct thing *kernel =
         model_thing(model, TYPE_KERNEL, open->call.arg[open->layout->kernel].number);
     struct details *details = kernel ? kernel->details : NULL;
+    if (details && UNLIKELY(!details->fits) && !open->blame) {
+        errors_foresee(findings, model, open);
+        details->fits = !open->blame;
+    }
     if (!details || details->releases_checked == model->releases || model->untraced)
         return;
     FOR_EACH (arg, &details->args) {
@@ -121,7 +125,7 @@ void lifetimes_enter(struct findings *findings, struct model *model, struct open
     for (unsigned left = open->layout->handles; left; left &= left - 1) {
         int i = __builtin_ctz(left);
         unsigned type = call->is->param[i].type;
-        for (size_t k = 0, count = call_length(call, i); k < count && !open->blamed; k++)
+        for (size_t k = 0, count = call_length(call, i); k < count && !open->blame; k++)
             inspect(findings, model, open, &anchor, type,
                     model_thing(model, type, call_item(call, i, k)));
     }

@@ -282,8 +282,12 @@ static void take_argument(struct model *model, const struct call *call)
         arg.local_size = call->arg[SET_SIZE].number;
     }
     struct thing *kernel = model_thing(model, TYPE_KERNEL, call->arg[SET_KERNEL].number);
-    if (kernel && call->arg[SET_INDEX].number < ARGS_LIMIT)
-        *MUST_AT(&thing_details(kernel)->args, (size_t)call->arg[SET_INDEX].number) = arg;
+    if (!kernel || call->arg[SET_INDEX].number >= ARGS_LIMIT)
+        return;
+    struct details *details = thing_details(kernel);
+    struct kernel_arg *old = MUST_AT(&details->args, (size_t)call->arg[SET_INDEX].number);
+    details->fits &= arg.local_size <= old->local_size;
+    *old = arg;
 }
 
 static struct thing *subject_of(struct model *model, const struct call *call)

@@ -46,6 +46,7 @@ struct details {
     uint64_t releases_checked; /* when a kernel's arguments were last found alive */
     uint64_t clock_offset;     /* from a device's clock to the host's */
     bool has_offset;
+    bool fits; /* a kernel's local memory has not grown since it was found within the limit */
 };
 
 struct thing {

@@ -200,6 +200,8 @@ static struct operand of_param(const struct scope *scope, int at, const char *pr
     }
     if (strcmp(property, "item") == 0)
         return scope->dimension < length ? number(call_item(call, at, scope->dimension)) : unknown;
+    if (strcmp(property, "length") == 0)
+        return number(length);
     if (strcmp(property, "product") == 0) {
         uint64_t product = 1;
         for (size_t k = 0; k < length; k++)

@@ -177,7 +177,8 @@ static void take_use(struct totals *totals, struct process *process, struct devi
     struct object *object = objects_get(&process->objects, TYPE_DEVICE, use->handle);
     const char *name = object && object->name ? object->name : "unknown device";
     uint32_t number = object ? objects_number(&process->objects, object) : 0;
-    size_t at = must_index(&totals->device_index, hash_number((uintptr_t)name, number), totals->devices.count);
+    size_t at = must_index(&totals->device_index, hash_number((uintptr_t)name, number),
+                           totals->devices.count);
     struct device_total *device = MUST_AT(&totals->devices, at);
     add_up_busy(use, 0);
     uint64_t window = use->last - use->first;

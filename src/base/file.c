@@ -75,10 +75,17 @@ bool file_is_same(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool file_is_still(int fd, const struct stat *was)
+/* The mark is the signal for O_ASYNC, which is never turned on. */
+int file_claim(int fd, enum claim claim)
 {
-    struct stat now;
-    return fstat(fd, &now) == 0 && file_is_same(&now, was);
+    if (fd >= 0)
+        fcntl(fd, F_SETSIG, claim);
+    return file_move_high(fd);
+}
+
+bool file_is_claimed(int fd, enum claim claim)
+{
+    return fcntl(fd, F_GETSIG) == (int)claim;
 }
 
 bool file_exists(const char *path)

@@ -17,8 +17,11 @@ bool file_write_all(int fd, const void *data, size_t size);
 uint64_t file_size_limit(void);
 /* Moves a long-lived descriptor away from the low numbers that programs reuse. */
 int file_move_high(int fd);
-/* Whether `fd` still is the file it was: programs close descriptors that they do not own. */
-bool file_is_still(int fd, const struct stat *was);
+/* Programs close descriptors that they do not own, and the number is then reused. A claim moves a
+ * descriptor high and marks it, so that file_is_claimed can tell, with one cheap system call. */
+enum claim { CLAIM_TRACE = 61, CLAIM_RECORDING = 62 };
+int file_claim(int fd, enum claim claim);
+bool file_is_claimed(int fd, enum claim claim);
 bool file_is_same(const struct stat *a, const struct stat *b);
 bool file_exists(const char *path);
 

@@ -55,7 +55,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
 uint64_t hash_bytes(uint64_t seed, const void *data, size_t size)
 {
     const unsigned char *at = data;
-    uint64_t lane[4] = {seed, size, 1, 2};
+    uint64_t lane[4] = {1, 2, mix(3, size), mix(mix(4, seed), 5)};
     uint64_t word[4];
     for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
         memcpy(word, at, sizeof word);

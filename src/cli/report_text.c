@@ -95,7 +95,8 @@ static void add_devices(struct text *out, const struct totals *totals)
                  bar(device->busy, device->window), device->commands,
                  device->timed ? keep_format("%s%" PRIu64 "%%", about,
                                              report_share(device->busy, device->window, 100))
-                               : "", keep_format("device#%u %s", device->number, device->name));
+                               : "",
+                 keep_format("device#%u %s", device->number, device->name));
     }
 }
 

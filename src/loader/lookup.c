@@ -19,7 +19,8 @@ static cl_int loader_info(cl_uint param, size_t size, void *value, size_t *size_
 static bool answer_here(const char *name, void **address)
 {
     *address = NULL;
-    if (!name || strncmp(name, "clIcd", strlen("clIcd")) == 0)
+    /* A program that moved a driver's dispatch data would cut off every loader in the process. */
+    if (!name || strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
         return true;
     enum api_id id = api_find(name);
     if (strcmp(name, "clGetICDLoaderInfoOCLICD") == 0)
@@ -50,5 +51,9 @@ void *own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, cons
 {
     const struct platform *own = loader_platform(platform);
     void *address = NULL;
-    return !own || answer_here(name, &address) ? address : driver_extension(own, name);
+    if (!own || answer_here(name, &address))
+        return address;
+    /* The default platform stands in for NULL, but one driver's own entry points need it named. */
+    return platform || strncmp(name, "clIcd", strlen("clIcd")) != 0 ? driver_extension(own, name)
+                                                                    : NULL;
 }

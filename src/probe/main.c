@@ -30,7 +30,9 @@ static size_t settle(struct plan *plan)
 /* A hang is left out: it would cost its timeout again. */
 static bool company_may_matter(enum verdict verdict, bool is_first)
 {
-    return verdict == VERDICT_CRASHED || (!is_first && (verdict == VERDICT_CLASH || verdict == VERDICT_LOAD_FAILED || verdict == VERDICT_NO_PLATFORM));
+    return verdict == VERDICT_CRASHED ||
+           (!is_first && (verdict == VERDICT_CLASH || verdict == VERDICT_LOAD_FAILED ||
+                          verdict == VERDICT_NO_PLATFORM));
 }
 
 static bool works_alone(const struct plan *plan, uint16_t driver)

@@ -174,7 +174,7 @@ ALWAYS_INLINE struct open_call *push(struct read_stream *stream, const struct sc
     open->layout = &schema->layout[id];
     open->thread = stream->thread;
     open->inputs.size = open->notes.size = 0;
-    open->blamed = false;
+    open->blame = NULL;
     return open;
 }
 

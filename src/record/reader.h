@@ -19,9 +19,9 @@ struct open_call {
     uint8_t *copy; /* of its data, once its chunk is gone */
     /* For consumers: */
     struct text inputs, notes;
-    uint64_t timed;  /* its number for FACT_DEVICE_TIME, or 0 */
-    uint64_t serial; /* of the last command enqueued before it began */
-    bool blamed;     /* a finding already covers it */
+    uint64_t timed;        /* its number for FACT_DEVICE_TIME, or 0 */
+    uint64_t serial;       /* of the last command enqueued before it began */
+    struct finding *blame; /* that already covers it */
 };
 
 struct event {

@@ -30,7 +30,6 @@ static bool live;
 static struct writer {
     const char *path;
     int fd;
-    struct stat file;
     struct file_header *header;
     uint32_t streams;
     uint64_t backlog_base; /* bytes in chunks that a live reader cannot finish yet */
@@ -66,11 +65,12 @@ static void *map_new(uint64_t offset, size_t size)
 
 static bool open_file(int flags)
 {
-    out.fd = file_move_high(open(out.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0600));
+    out.fd =
+        file_claim(open(out.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0600), CLAIM_RECORDING);
     /* A live reader in another PID namespace knows by this lock that we are still here. */
     if (out.fd >= 0 && live)
         fcntl(out.fd, F_SETLK, &(struct flock){.l_type = F_WRLCK});
-    return out.fd >= 0 && fstat(out.fd, &out.file) == 0;
+    return out.fd >= 0;
 }
 
 static void describe_process(size_t schema_size)
@@ -138,7 +138,8 @@ static bool wait_for_reader(void)
 
 static struct chunk_header *allocate(struct stream *stream, size_t size)
 {
-    bool open = out.header ? file_is_still(out.fd, &out.file) || open_file(0) : create_file();
+    bool open =
+        out.header ? file_is_claimed(out.fd, CLAIM_RECORDING) || open_file(0) : create_file();
     if (!open || (live && !wait_for_reader()))
         return NULL;
     struct chunk_header *chunk = map_new(out.header->end, size);
@@ -221,7 +222,7 @@ void writer_close_chunk(struct stream *stream)
     writer_lock();
     out.backlog_base -= stream->mapped;
     if (!live && size < stream->mapped && stream->offset + stream->mapped == out.header->end &&
-        file_is_still(out.fd, &out.file)) {
+        file_is_claimed(out.fd, CLAIM_RECORDING)) {
         stream->chunk->size = (uint32_t)size;
         out.header->end = stream->offset + size;
         if (ftruncate(out.fd, (off_t)out.header->end) != 0)
@@ -261,7 +262,7 @@ void writer_drop_file(void)
 {
     if (out.header)
         munmap(out.header, identity.first_chunk);
-    if (out.path && file_is_still(out.fd, &out.file))
+    if (out.path && file_is_claimed(out.fd, CLAIM_RECORDING))
         close(out.fd);
     out = (struct writer){0};
 }

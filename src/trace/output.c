@@ -113,7 +113,7 @@ static bool open_output(void)
         folder_make(path_folder(out.path)))
         out.fd = open(out.path, flags, 0600);
     if (out.path)
-        out.fd = file_move_high(out.fd);
+        out.fd = file_claim(out.fd, CLAIM_TRACE);
     out.closed = !turns || out.fd < 0 || fstat(out.fd, &out.file) != 0;
     out.limit = S_ISREG(out.file.st_mode) ? file_size_limit() : UINT64_MAX;
     if (!out.closed)
@@ -134,7 +134,7 @@ bool output_start(const char *pattern, int rank)
 
 void output_after_fork(void)
 {
-    if (out.path && out.opened && !out.closed && file_is_still(out.fd, &out.file))
+    if (out.path && out.opened && !out.closed && file_is_claimed(out.fd, CLAIM_TRACE))
         close(out.fd);
     out.opened = out.closed = false;
 }
@@ -149,11 +149,9 @@ static bool fits(size_t size)
 
 static void flush(void)
 {
+    if (out.path && !file_is_claimed(out.fd, CLAIM_TRACE))
+        out.fd = file_claim(open(out.path, O_WRONLY | O_APPEND | O_CLOEXEC), CLAIM_TRACE);
     bool written = fits(out.text.size) && file_write_all(out.fd, out.text.data, out.text.size);
-    if (!written && errno == EBADF && out.path) { /* The program closed our descriptor. */
-        out.fd = file_move_high(open(out.path, O_WRONLY | O_APPEND | O_CLOEXEC));
-        written = file_write_all(out.fd, out.text.data, out.text.size);
-    }
     out.closed = !written;
     if (!written && out.path)
         log_warn("the trace in %s stopped: %s; the program goes on", out.path, strerror(errno));

@@ -37,13 +37,14 @@ static void measure(void (*steps)(const struct rig *, unsigned long))
     rig_release(&rig);
 }
 
-#define WORKLOAD(name)                                                                             \
-    static void name##_steps(const struct rig *rig, unsigned long count);                          \
-    SCENE(name)                                                                                    \
-    {                                                                                              \
-        measure(name##_steps);                                                                     \
-    }                                                                                              \
-    __attribute__((aligned(64))) static void name##_steps(const struct rig *rig, unsigned long count)
+#define WORKLOAD(name) \
+    static void name##_steps(const struct rig *rig, unsigned long count); \
+    SCENE(name) \
+    { \
+        measure(name##_steps); \
+    } \
+    __attribute__((aligned(64))) static void name##_steps(const struct rig *rig, \
+                                                          unsigned long count)
 
 WORKLOAD(argument)
 {
@@ -53,7 +54,8 @@ WORKLOAD(argument)
 
 WORKLOAD(by_address)
 {
-    __typeof__(&clSetKernelArg) set = API_FUNCTION(__typeof__(set), dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), "clSetKernelArg"));
+    __typeof__(&clSetKernelArg) set =
+        API_FUNCTION(__typeof__(set), dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), "clSetKernelArg"));
     for (unsigned long i = 0; i < count; i++)
         set(rig->kernel, 1, sizeof(cl_mem), &rig->in);
 }
@@ -76,7 +78,8 @@ enum { BATCH = 1000 };
 
 static void launch(const struct rig *rig, cl_command_queue queue, cl_event *event)
 {
-    OK(clEnqueueNDRangeKernel(queue, rig->kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){64}, 0, NULL, event));
+    OK(clEnqueueNDRangeKernel(queue, rig->kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){64}, 0, NULL,
+                              event));
 }
 
 WORKLOAD(launch)
@@ -91,7 +94,8 @@ WORKLOAD(launch)
 /* The least that timing every command can cost. */
 WORKLOAD(launch_timed)
 {
-    cl_command_queue queue = clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    cl_command_queue queue =
+        clCreateCommandQueue(rig->context, rig->device, CL_QUEUE_PROFILING_ENABLE, NULL);
     cl_event events[BATCH];
     cl_ulong time;
     for (unsigned long done = 0; done < count; done += BATCH) {
@@ -100,7 +104,8 @@ WORKLOAD(launch_timed)
             launch(rig, queue, &events[i]);
         clFinish(queue);
         for (size_t i = 0; i < batch; i++) {
-            clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_START, sizeof time, &time, NULL);
+            clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_START, sizeof time, &time,
+                                    NULL);
             clGetEventProfilingInfo(events[i], CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
             clReleaseEvent(events[i]);
         }
@@ -112,7 +117,8 @@ WORKLOAD(transfer)
 {
     static float data[ITEMS];
     for (unsigned long i = 1; i <= count; i++)
-        clEnqueueWriteBuffer(rig->queue, rig->in, i % BATCH == 0 || i == count, 0, sizeof data, data, 0, NULL, NULL);
+        clEnqueueWriteBuffer(rig->queue, rig->in, i % BATCH == 0 || i == count, 0, sizeof data,
+                             data, 0, NULL, NULL);
 }
 
 /* A loop as programs write it; each step is one call. */

@@ -58,9 +58,10 @@ struct rig rig_on(unsigned platform)
     OK(clGetDeviceIDs(rig.platform, CL_DEVICE_TYPE_ALL, 1, &rig.device, NULL));
     REQUIRE(rig.context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, NULL));
     REQUIRE(rig.queue = clCreateCommandQueue(rig.context, rig.device, 0, NULL));
-    rig.program = rig_program(&rig, "kernel void scale(global float *out, global const float *in, float factor) {\n"
-                                    "    out[get_global_id(0)] = factor * in[get_global_id(0)];\n"
-                                    "}\n");
+    rig.program = rig_program(
+        &rig, "kernel void scale(global float *out, global const float *in, float factor) {\n"
+              "    out[get_global_id(0)] = factor * in[get_global_id(0)];\n"
+              "}\n");
     OK(clBuildProgram(rig.program, 0, NULL, "", NULL, NULL));
     REQUIRE(rig.kernel = clCreateKernel(rig.program, "scale", NULL));
     rig.in = rig_buffer(&rig, ITEMS * sizeof(float));

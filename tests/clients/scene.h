@@ -18,13 +18,13 @@ void scene_add(struct scene *scene);
 extern unsigned long scene_number;
 extern const char *scene_text;
 
-#define SCENE(name)                                                                                \
-    static void play_##name(void);                                                                 \
-    __attribute__((constructor)) static void add_##name(void)                                      \
-    {                                                                                              \
-        static struct scene scene = {#name, play_##name, NULL};                                    \
-        scene_add(&scene);                                                                         \
-    }                                                                                              \
+#define SCENE(name) \
+    static void play_##name(void); \
+    __attribute__((constructor)) static void add_##name(void) \
+    { \
+        static struct scene scene = {#name, play_##name, NULL}; \
+        scene_add(&scene); \
+    } \
     static void play_##name(void)
 
 #define REQUIRE(condition) ((condition) ? (void)0 : scene_fail(__FILE__, __LINE__, #condition))

@@ -21,7 +21,8 @@ static cl_int give(struct room room, const void *answer, size_t size)
     return CL_SUCCESS;
 }
 
-#define GIVE(type, ...) give((struct room){size, value, size_ret}, &(type){__VA_ARGS__}, sizeof(type))
+#define GIVE(type, ...) \
+    give((struct room){size, value, size_ret}, &(type){__VA_ARGS__}, sizeof(type))
 #define GIVE_TEXT(text) give((struct room){size, value, size_ret}, text, strlen(text) + 1)
 #define ANSWER size_t size, void *value, size_t *size_ret
 
@@ -37,14 +38,15 @@ static cl_int platform_info(cl_platform_id platform UNUSED, cl_platform_info par
     if (param == MOCK_LAST_CALL)
         return GIVE_TEXT(mock_last_call());
     mock_note(API_clGetPlatformInfo);
-    const char *answer = param == CL_PLATFORM_VERSION        ? version(text)
-                         : param == CL_PLATFORM_EXTENSIONS    ? "cl_khr_icd"
+    const char *answer = param == CL_PLATFORM_VERSION          ? version(text)
+                         : param == CL_PLATFORM_EXTENSIONS     ? "cl_khr_icd"
                          : param == CL_PLATFORM_ICD_SUFFIX_KHR ? mock_word("suffix", "MOCK")
                                                                : mock_word("name", "mock");
     return GIVE_TEXT(answer);
 }
 
-static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *found)
+static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
+                         cl_device_id *devices, cl_uint *found)
 {
     cl_uint count = 0;
     mock_note(API_clGetDeviceIDs);
@@ -96,17 +98,22 @@ static cl_int device_info(cl_device_id id, cl_device_info param, ANSWER)
     case CL_DEVICE_PCI_BUS_INFO_KHR:
         return GIVE(cl_device_pci_bus_info_khr, 0, pci_bus(device->index), 0, 0);
     case CL_DEVICE_UUID_KHR:
-        return give((struct room){size, value, size_ret}, (cl_uchar[CL_UUID_SIZE_KHR]){(cl_uchar)pci_bus(device->index)}, CL_UUID_SIZE_KHR);
+        return give((struct room){size, value, size_ret},
+                    (cl_uchar[CL_UUID_SIZE_KHR]){(cl_uchar)pci_bus(device->index)},
+                    CL_UUID_SIZE_KHR);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return GIVE(cl_name_version, CL_MAKE_VERSION(0, 9, mock_number("commands", 8)), "cl_khr_command_buffer");
+        return GIVE(cl_name_version, CL_MAKE_VERSION(0, 9, mock_number("commands", 8)),
+                    "cl_khr_command_buffer");
     default:
         return CL_INVALID_VALUE;
     }
 }
 
 /* A context's index is that of its first device. */
-static cl_context create_context(const cl_context_properties *properties UNUSED, cl_uint count UNUSED, const cl_device_id *devices,
-                                 api_context_notify callback UNUSED, void *user_data UNUSED, cl_int *errcode)
+static cl_context create_context(const cl_context_properties *properties UNUSED,
+                                 cl_uint count UNUSED, const cl_device_id *devices,
+                                 api_context_notify callback UNUSED, void *user_data UNUSED,
+                                 cl_int *errcode)
 {
     struct mock_object *context = mock_new_object(devices[0]);
     mock_note(API_clCreateContext);
@@ -119,11 +126,14 @@ static cl_int context_info(cl_context context, cl_context_info param, ANSWER)
 {
     mock_note(API_clGetContextInfo);
     if (param == CL_CONTEXT_DEVICES)
-        return GIVE(cl_device_id, (cl_device_id)&mock_devices[((const struct mock_object *)context)->index % MOCK_DEVICES]);
+        return GIVE(cl_device_id,
+                    (cl_device_id)&mock_devices[((const struct mock_object *)context)->index %
+                                                MOCK_DEVICES]);
     return GIVE(cl_uint, 1);
 }
 
-static cl_command_queue create_queue(cl_context context, cl_device_id device UNUSED, cl_command_queue_properties flags, cl_int *errcode)
+static cl_command_queue create_queue(cl_context context, cl_device_id device UNUSED,
+                                     cl_command_queue_properties flags, cl_int *errcode)
 {
     mock_note(API_clCreateCommandQueue);
     if (flags & CL_QUEUE_PROFILING_ENABLE && mock_word("no_profiling", NULL))
@@ -135,17 +145,20 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device UNU
 static cl_int program_info(cl_program program UNUSED, cl_program_info param, ANSWER)
 {
     mock_note(API_clGetProgramInfo);
-    return param == CL_PROGRAM_DEVICES ? GIVE(cl_device_id, (cl_device_id)mock_devices) : GIVE(cl_uint, 1);
+    return param == CL_PROGRAM_DEVICES ? GIVE(cl_device_id, (cl_device_id)mock_devices)
+                                       : GIVE(cl_uint, 1);
 }
 
-static cl_int build_program(cl_program program UNUSED, cl_uint count UNUSED, const cl_device_id *devices UNUSED, const char *options UNUSED,
+static cl_int build_program(cl_program program UNUSED, cl_uint count UNUSED,
+                            const cl_device_id *devices UNUSED, const char *options UNUSED,
                             api_program_notify callback UNUSED, void *user_data UNUSED)
 {
     mock_note(API_clBuildProgram);
     return getenv("MOCK_BUILD_LOG") ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
-static cl_int build_info(cl_program program UNUSED, cl_device_id device UNUSED, cl_program_build_info param UNUSED, ANSWER)
+static cl_int build_info(cl_program program UNUSED, cl_device_id device UNUSED,
+                         cl_program_build_info param UNUSED, ANSWER)
 {
     const char *log = getenv("MOCK_BUILD_LOG");
     mock_note(API_clGetProgramBuildInfo);

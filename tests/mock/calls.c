@@ -4,7 +4,7 @@
 
 #include "mock.h"
 
-static _Thread_local __attribute__((tls_model("initial-exec"))) enum api_id last;
+static _Atomic enum api_id last;
 static bool watched[API_CALLS];
 
 const char *mock_last_call(void)
@@ -14,7 +14,9 @@ const char *mock_last_call(void)
 
 void mock_note(enum api_id id)
 {
-    last = id;
+    /* Not written needlessly, or the benchmark's threads would fight over it. */
+    if (UNLIKELY(atomic_load_explicit(&last, memory_order_relaxed) != id))
+        atomic_store_explicit(&last, id, memory_order_relaxed);
     if (UNLIKELY(watched[id]))
         mock_misbehave(api_calls[id].name);
 }
@@ -35,22 +37,24 @@ static void give_event(cl_event *event)
         *event = mock_new_object(NULL);
 }
 
-#define USE(i, type, name, meaning)                                                                \
-    API_IF_NAMED(name, give_event(_Generic((name), cl_event *: (name), default: NULL)));
+#define USE(i, type, name, meaning) \
+    API_IF_NAMED(name, give_event(_Generic((name), cl_event * : (name), default : NULL)));
 #define SUCCEED_STATUS return CL_SUCCESS
 #define SUCCEED_ERRCODE return api_fail(errcode, CL_SUCCESS), mock_new_object(NULL)
 #define SUCCEED_ADDRESS return mock_new_object(NULL)
 #define SUCCEED_NOTHING
-#define FUNCTION(id, type, kind, ...)                                                              \
-    static type mock_##id(API_PARAMS(__VA_ARGS__))                                                 \
-    {                                                                                              \
-        API_EACH(USE, API_BLANK, __VA_ARGS__)                                                      \
-        mock_note(API_##id);                                                                       \
-        SUCCEED_##kind;                                                                            \
+#define FUNCTION(id, type, kind, ...) \
+    static type mock_##id(API_PARAMS(__VA_ARGS__)) \
+    { \
+        API_EACH(USE, API_BLANK, __VA_ARGS__) \
+        mock_note(API_##id); \
+        SUCCEED_##kind; \
     }
 #define GAP(name)
-#define CALL(name, version, type, kind, route, group, role, ...) FUNCTION(name, type, kind, __VA_ARGS__)
-#define EXTENSION(id, name, revision, type, kind, group, role, ...) FUNCTION(id, type, kind, __VA_ARGS__)
+#define CALL(name, version, type, kind, route, group, role, ...) \
+    FUNCTION(name, type, kind, __VA_ARGS__)
+#define EXTENSION(id, name, revision, type, kind, group, role, ...) \
+    FUNCTION(id, type, kind, __VA_ARGS__)
 #include "api/calls.def"
 #include "api/extensions.def"
 #undef CALL
@@ -76,6 +80,7 @@ void *mock_extension(const char *name)
     enum api_id id = api_find(name);
     if (strcmp(name, mock_word("offers", "")) == 0)
         return API_ADDRESS(mock_clFlush);
-    bool offered = id < API_CALLS && (size_t)id >= API_SLOTS && api_calls[id].group != GROUP_RANGE && mock_word("extensions", NULL);
+    bool offered = id < API_CALLS && (size_t)id >= API_SLOTS &&
+                   api_calls[id].group != GROUP_RANGE && mock_word("extensions", NULL);
     return offered ? API_ADDRESS(all[id]) : NULL;
 }

@@ -63,22 +63,26 @@ static void shape_table(void)
     unsigned slots = mock_number("slots", API_SLOTS);
     published.table = functions;
     for (size_t i = slots; i < API_SLOTS; i++)
-        memcpy(&published.table.slot[i], &(uintptr_t){i % 2 ? 0x10 : (uintptr_t)&not_code}, sizeof(uintptr_t));
+        memcpy(&published.table.slot[i], &(uintptr_t){i % 2 ? 0x10 : (uintptr_t)&not_code},
+               sizeof(uintptr_t));
     published.table.slot[mock_number("hole", 0)] = NULL;
     const char *bound = mock_word("bound", NULL);
     if (bound)
-        published.table.slot[api_find(bound)] = API_FUNCTION(api_function, dlsym(RTLD_DEFAULT, bound));
+        published.table.slot[api_find(bound)] =
+            API_FUNCTION(api_function, dlsym(RTLD_DEFAULT, bound));
     if (icd2) {
         /* The classic table is not promised to work. */
         memset(&published.table, 0, sizeof published.table);
-        memcpy(&published.table.slot[API_clGetPlatformIDs], &(uintptr_t){API_ICD2_TAG}, sizeof(uintptr_t));
+        memcpy(&published.table.slot[API_clGetPlatformIDs], &(uintptr_t){API_ICD2_TAG},
+               sizeof(uintptr_t));
         published.table.slot[API_clUnloadCompiler] = *icd2 ? NULL : published.table.slot[0];
     }
     if (mock_word("two_tables", NULL))
         second_table = published.table;
     if (mock_word("edge", NULL)) {
         size_t page = (size_t)getpagesize();
-        api_function *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        api_function *pages =
+            mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         api_function *end = pages + page / sizeof *pages;
         mprotect(end, page, PROT_NONE);
         table = memcpy(end - slots, &published.table, slots * sizeof *end);
@@ -120,7 +124,8 @@ __attribute__((constructor)) static void open_mock(void)
     unsigned gpus = mock_number("gpus", 0);
     mock_device_count = gpus + mock_number("cpus", !gpus);
     for (unsigned i = 0; i < MOCK_DEVICES; i++)
-        mock_devices[i] = (struct mock_object){table, NULL, i < gpus ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, i};
+        mock_devices[i] = (struct mock_object){
+            table, NULL, i < gpus ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, i};
     for (unsigned i = 0; i < MOCK_PLATFORMS; i++)
         mock_platforms[i] = (struct mock_object){table, NULL, 0, i};
 }
@@ -130,10 +135,13 @@ static void *call_the_loader(void *device)
 {
     cl_uint count = 0;
     const union api_table loader = {
-        .clGetPlatformIDs = API_FUNCTION(__typeof__(loader.clGetPlatformIDs), dlsym(RTLD_DEFAULT, "clGetPlatformIDs")),
-        .clRetainDevice = API_FUNCTION(__typeof__(loader.clRetainDevice), dlsym(RTLD_DEFAULT, "clRetainDevice")),
+        .clGetPlatformIDs = API_FUNCTION(__typeof__(loader.clGetPlatformIDs),
+                                         dlsym(RTLD_DEFAULT, "clGetPlatformIDs")),
+        .clRetainDevice =
+            API_FUNCTION(__typeof__(loader.clRetainDevice), dlsym(RTLD_DEFAULT, "clRetainDevice")),
     };
-    if ((device ? loader.clRetainDevice(device) : loader.clGetPlatformIDs(0, NULL, &count) - CL_PLATFORM_NOT_FOUND_KHR) != 0)
+    if ((device ? loader.clRetainDevice(device)
+                : loader.clGetPlatformIDs(0, NULL, &count) - CL_PLATFORM_NOT_FOUND_KHR) != 0)
         abort();
     return NULL;
 }
@@ -177,7 +185,8 @@ static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *f
 static void *function_for_platform(cl_platform_id platform, const char *name)
 {
     enum api_id id = api_find(name);
-    bool lacks = (size_t)id >= API_SLOTS || (id == API_clFlush && platform == (cl_platform_id)&mock_platforms[1]);
+    bool lacks = (size_t)id >= API_SLOTS ||
+                 (id == API_clFlush && platform == (cl_platform_id)&mock_platforms[1]);
     return lacks ? NULL : API_ADDRESS(functions.slot[id]);
 }
 

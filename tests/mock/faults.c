@@ -26,7 +26,8 @@ static bool fails(const void *caller, int error)
     static atomic_long count;
     Dl_info info;
     const char *at = getenv("FAULT_AT");
-    if (!at || getenv("OCLMUX_IN_TRIAL") || !dladdr(caller, &info) || !strstr(info.dli_fname, "libOpenCL") || ++count != strtol(at, NULL, 10))
+    if (!at || getenv("OCLMUX_IN_TRIAL") || !dladdr(caller, &info) ||
+        !strstr(info.dli_fname, "libOpenCL") || ++count != strtol(at, NULL, 10))
         return false;
     syscall(SYS_close, syscall(SYS_openat, AT_FDCWD, "faulted", O_WRONLY | O_CREAT, 0600));
     errno = error;
@@ -35,10 +36,10 @@ static bool fails(const void *caller, int error)
 
 #define FAILS(error) fails(__builtin_return_address(0), error)
 #define NEXT(name) API_FUNCTION(__typeof__(&(name)), dlsym(RTLD_NEXT, #name))
-#define MAY_FAIL(type, name, failure, parameters, ...)                                             \
-    EXPORT type name parameters                                                                    \
-    {                                                                                              \
-        return FAILS(EIO) ? (failure) : NEXT(name)(__VA_ARGS__);                                   \
+#define MAY_FAIL(type, name, failure, parameters, ...) \
+    EXPORT type name parameters \
+    { \
+        return FAILS(EIO) ? (failure) : NEXT(name)(__VA_ARGS__); \
     }
 
 EXPORT void *malloc(size_t size)
@@ -80,5 +81,8 @@ MAY_FAIL(int, access, -1, (const char *path, int mode), path, mode)
 MAY_FAIL(int, mkdir, -1, (const char *path, mode_t mode), path, mode)
 MAY_FAIL(int, memfd_create, -1, (const char *name, unsigned flags), name, flags)
 MAY_FAIL(int, posix_fallocate, ENOSPC, (int fd, off_t at, off_t size), fd, at, size)
-MAY_FAIL(void *, mmap, MAP_FAILED, (void *to, size_t size, int access, int flags, int fd, off_t at), to, size, access, flags, fd, at)
-MAY_FAIL(int, pthread_create, EAGAIN, (pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *), void *argument), thread, how, run, argument)
+MAY_FAIL(void *, mmap, MAP_FAILED, (void *to, size_t size, int access, int flags, int fd, off_t at),
+         to, size, access, flags, fd, at)
+MAY_FAIL(int, pthread_create, EAGAIN,
+         (pthread_t * thread, const pthread_attr_t *how, void *(*run)(void *), void *argument),
+         thread, how, run, argument)

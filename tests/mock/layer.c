@@ -22,7 +22,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return next->clSetKernelArg(kernel, index, size, value);
 }
 
-static cl_int start(const char *entry, const union api_table *target, cl_uint *count, const union api_table **table)
+static cl_int start(const char *entry, const union api_table *target, cl_uint *count,
+                    const union api_table **table)
 {
     Dl_info self;
     cl_uint platforms = 0;
@@ -52,19 +53,24 @@ EXPORT cl_int clGetLayerInfo(cl_layer_info param, size_t size, void *value, size
     return CL_SUCCESS;
 }
 
-EXPORT cl_int clInitLayer(cl_uint room UNUSED, const cl_icd_dispatch *target, cl_uint *count, const cl_icd_dispatch **table)
+EXPORT cl_int clInitLayer(cl_uint room UNUSED, const cl_icd_dispatch *target, cl_uint *count,
+                          const cl_icd_dispatch **table)
 {
-    return start("clInitLayer", (const union api_table *)target, count, (const union api_table **)table);
+    return start("clInitLayer", (const union api_table *)target, count,
+                 (const union api_table **)table);
 }
 
 #ifndef LEGACY
-cl_int clInitLayerWithProperties(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **, const cl_properties *);
+cl_int clInitLayerWithProperties(cl_uint, const cl_icd_dispatch *, cl_uint *,
+                                 const cl_icd_dispatch **, const cl_properties *);
 cl_int clDeinitLayer(void);
 
-EXPORT cl_int clInitLayerWithProperties(cl_uint room UNUSED, const cl_icd_dispatch *target, cl_uint *count,
-                                        const cl_icd_dispatch **table, const cl_properties *properties UNUSED)
+EXPORT cl_int clInitLayerWithProperties(cl_uint room UNUSED, const cl_icd_dispatch *target,
+                                        cl_uint *count, const cl_icd_dispatch **table,
+                                        const cl_properties *properties UNUSED)
 {
-    return start("clInitLayerWithProperties", (const union api_table *)target, count, (const union api_table **)table);
+    return start("clInitLayerWithProperties", (const union api_table *)target, count,
+                 (const union api_table **)table);
 }
 
 EXPORT cl_int clDeinitLayer(void)
