@@ -1,4 +1,4 @@
-ACLOCAL_AMFLAGS = -I build-aux
+ACLOCAL_AMFLAGS = -I build-aux/m4
 
 # The installed tree finds its own parts by relative paths, so that it can be moved.
 relative = $(shell realpath -ms --relative-to='$1' '$2')
@@ -79,6 +79,29 @@ exports.map: src/api/calls.def src/lib/versions.awk
 		$(AWK) -f $(srcdir)/src/lib/versions.awk >$@
 
 include_HEADERS = include/oclmux.h
+dist_man_MANS = docs/man/oclmux.1 docs/man/oclmux.ini.5 docs/man/oclmux.7
+dist_doc_DATA = README.md NEWS
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = OpenCL.pc oclmux.pc
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = conf/bash/oclmux
+moduledir = $(datadir)/modulefiles/oclmux
+module_DATA = module/$(VERSION)
+
+# Fills in a template's version, $2, and its folders, relative to $1, where it is installed.
+fill = sed -e 's|@NAME[@]|$(basename $@)|' -e 's|@VERSION[@]|$2|' \
+	$(foreach dir,prefix bindir libdir includedir mandir, \
+	-e 's|@$(dir)[@]|$(call relative,$1,$($(dir)))|')
+# Programs ask OpenCL.pc for the version of OpenCL.
+OpenCL.pc oclmux.pc: conf/oclmux.pc.in Makefile
+	$(AM_V_GEN)$(call fill,$(pkgconfigdir),$(if $(filter OpenCL.pc,$@),3.1,$(VERSION))) $< >$@
+module/$(VERSION): conf/modulefile.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) module && $(call fill,$(moduledir),$(VERSION)) $< >$@
+
+# SYSROOT holds the oldest glibc to support; without it, micromamba fetches that of 2.28.
+binary-dist: dist
+	$(srcdir)/scripts/binary-dist '$(distdir)' '$(SYSROOT)'
+.PHONY: binary-dist
 
 install-data-hook:
 	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la'
@@ -94,7 +117,7 @@ uninstall-hook:
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/audit.c \
-	src/lib/versions.awk conf
-CLEANFILES = audit.so catalogue.inc exports.map
+	src/lib/versions.awk conf docs scripts setup README
+CLEANFILES = audit.so catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)
 
 include tests/local.mk

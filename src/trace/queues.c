@@ -4,8 +4,9 @@
 
 #include "base/keep.h"
 
-/* Past HELD_LIMIT unfinished commands on a queue, further ones are not timed. */
-enum { COLLECT_EVERY = 256, HELD_LIMIT = 1 << 20, OUT_OF_ORDER_LOOKS = 64 };
+/* Asking about events while the queue is running costs NVIDIA's driver 4 us each, so between the
+ * program's own waits it is done rarely. Past HELD_LIMIT, further commands are not timed. */
+enum { COLLECT_EVERY = 8192, HELD_LIMIT = 1 << 20, OUT_OF_ORDER_LOOKS = 64 };
 
 struct held_list {
     struct held_event *first, *last;
@@ -15,7 +16,7 @@ struct queue {
     cl_command_queue id;
     struct queue_traits traits;
     struct held_list held;
-    size_t count, added;
+    size_t count;
     bool busy; /* it is in the list of those with events */
     struct queue *next_busy;
 };
@@ -121,7 +122,7 @@ bool queues_hold(cl_command_queue id, const struct held_event *event)
     mark_busy(queue);
     if (held->shared)
         map_put(&shared, (uintptr_t)held->event, 1);
-    bool due = ++queue->added % COLLECT_EVERY == 0;
+    bool due = queue->count % COLLECT_EVERY == 0;
     drop_lock();
     return due;
 }
