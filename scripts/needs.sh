@@ -13,7 +13,7 @@ want() { "${@:2}" || wanted+=("$1"); }
 
 use_unpacked() {
     [[ -d $deps/usr && $PATH != *"$deps"* ]] || return 0
-    local arch
+    local arch folder
     arch=$(uname -m)-linux-gnu
     export PATH=$PATH:$deps/usr/bin
     export C_INCLUDE_PATH=$deps/usr/include:$deps/usr/include/$arch
@@ -21,8 +21,10 @@ use_unpacked() {
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$deps/usr/lib/$arch:$deps/lib/$arch
     export PKG_CONFIG_PATH=$deps/usr/lib/$arch/pkgconfig ACLOCAL_PATH=$deps/usr/share/aclocal
     export PERL5LIB=$deps/usr/share/perl5:$deps/usr/share/perl/current:$deps/usr/lib/$arch/perl/current
-    export VALGRIND_LIB=$deps/usr/libexec/valgrind
-    [[ -d $VALGRIND_LIB ]] || unset VALGRIND_LIB
+    for folder in "$deps"/usr/share/aclocal-*; do
+        [[ ! -d $folder ]] || export ACLOCAL_AUTOMAKE_DIR=$folder
+    done
+    [[ ! -d $deps/usr/libexec/valgrind ]] || export VALGRIND_LIB=$deps/usr/libexec/valgrind
     [[ ! -d $deps/etc/OpenCL/vendors ]] || export OCL_VENDOR_PATH=$deps/etc/OpenCL/vendors
 }
 
@@ -37,7 +39,7 @@ relocate() {
         [[ ! -e $link ]] || ln -sf "$link" "${link%-*}"
     done
     [[ ! -e $deps/usr/bin/gcc ]] || ln -sf gcc "$deps/usr/bin/cc"
-    for folder in "$deps"/usr/{share,lib/*}/perl/*.*.*; do
+    for folder in "$deps"/usr/{share,lib/*}/perl/[0-9]*.*.*; do
         [[ ! -d $folder ]] || ln -sfn "$folder" "${folder%/*}/current"
     done
     # shellcheck disable=SC2016
