@@ -12,15 +12,19 @@ need() { "${@:2}" || read -ra needed <<<"${needed[*]-} $1"; }
 want() { "${@:2}" || wanted+=("$1"); }
 
 use_unpacked() {
-    [[ -d $deps/usr && $PATH != *"$deps"* ]] || return 0
+    [[ -d $deps/usr ]] || return 0
     local arch folder
     arch=$(uname -m)-linux-gnu
     export PATH=$PATH:$deps/usr/bin
-    export C_INCLUDE_PATH=$deps/usr/include:$deps/usr/include/$arch
+    export C_INCLUDE_PATH=${C_INCLUDE_PATH:+$C_INCLUDE_PATH:}$deps/usr/include:$deps/usr/include/$arch
     export LIBRARY_PATH=$deps/usr/lib/$arch${LIBRARY_PATH:+:$LIBRARY_PATH}
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$deps/usr/lib/$arch:$deps/lib/$arch
     export PKG_CONFIG_PATH=$deps/usr/lib/$arch/pkgconfig ACLOCAL_PATH=$deps/usr/share/aclocal
     export PERL5LIB=$deps/usr/share/perl5:$deps/usr/share/perl/current:$deps/usr/lib/$arch/perl/current
+    # PoCL links kernels with libgcc.
+    for folder in "$deps/usr/lib/gcc/$arch"/*; do
+        [[ ! -d $folder ]] || LIBRARY_PATH+=:$folder
+    done
     for folder in "$deps"/usr/share/aclocal-*; do
         [[ ! -d $folder ]] || export ACLOCAL_AUTOMAKE_DIR=$folder
     done
