@@ -92,3 +92,19 @@ TEST_IF(several_hosts_come_with_the_accuracy_of_their_clocks, "root")
            "\"hostname node$rank; client begin\"; done; oclmux report r",
            "*2 hosts are aligned by their wall clocks, *  1 on node1\n*");
 }
+
+TEST_IF(a_real_job_gets_a_device_for_each_rank_and_one_recording, "real mpi plain")
+{
+    static const char *const launchers[][2] = {{"openmpi", "--allow-run-as-root --oversubscribe"},
+                                               {"mpich", ""}};
+    DO("real pocl");
+    for (size_t i = 0; i < LENGTH(launchers); i++)
+        PRINTS(keep_format(
+                   "rm -rf r; mpicc.%s $SOURCE/../docs/examples/ranks.c -l:libOpenCL.so.1 -o ranks;"
+                   "POCL_DEVICES='basic pthread' SLURM_LOCALID=0 mpirun.%s %s -n 3 oclmux record "
+                   "-o r --bind rank --device-time -- ./ranks | sort;"
+                   "oclmux report --json r | jq -c '[.runs, ([.ranks[].rank] | sort), .findings]'",
+                   launchers[i][0], launchers[i][0], launchers[i][1]),
+               "rank 0 sees 1 device: basic*\nrank 1 sees 1 device: pthread*\nrank 2 sees 1 "
+               "device: basic*\nthe sum is right\n[1,[0,1,2],[]]\n");
+}

@@ -1,7 +1,7 @@
 /* The library is a good guest. */
 #include "harness.h"
 
-TEST(leaves_errno_signals_environment_threads_and_children_alone)
+TEST_IF(leaves_errno_signals_environment_threads_and_children_alone, "native")
 {
     DO("mock a; mock b; put .config/oclmux/a.ini '[driver a]\\nconcurrent=yes\\n[driver "
        "b]\\nconcurrent=yes'");

@@ -63,10 +63,20 @@ check-local: stage $(check_PROGRAMS)
 bench: stage tests/work tests/mock.so tests/layer.so
 	$(srcdir)/tests/bench/run '$(tree)' tests $(PEERS) $(SECTIONS)
 
+# Built apart, as it needs clang. SECONDS is for each of the TARGETS in tests/fuzz/run.
+SECONDS = 30
+FUZZED = tests/fuzz/binary.c tests/fuzz/text.c $(libcore_la_SOURCES) $(libtrace_la_SOURCES) \
+	$(libanalyze_la_SOURCES)
+fuzzer: $(FUZZED) $(BUILT_SOURCES)
+	$(AM_V_CCLD)clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+		$(AM_CPPFLAGS) -I. $(CPPFLAGS) $(filter %.c,$^) $(INIH_LIBS) -o $@
+fuzz: fuzzer
+	$(srcdir)/tests/fuzz/run fuzzer $(SECONDS) $(TARGETS)
+
 clean-local:
-	rm -rf stage stage.log
+	rm -rf stage stage.log fuzzer fuzzer.corpus
 
 EXTRA_DIST += $(wildcard $(srcdir)/tests/*.h $(srcdir)/tests/*/*.h) tests/prelude.sh \
-	tests/bench/run tests/data
+	tests/leaks.supp tests/bench/run tests/data tests/fuzz
 
-.PHONY: stage bench
+.PHONY: stage bench fuzz

@@ -15,9 +15,10 @@
     X(dwfl_begin) \
     X(dwfl_report_elf) \
     X(dwfl_report_end) \
-    X(dwfl_standard_find_debuginfo) X(dwfl_module_addrname) X(dwarf_getscopes) X(dwarf_tag) \
-        X(dwarf_diename) X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc) \
-            X(dwarf_lineno) X(dwarf_attr) X(dwarf_formstring)
+    X(dwfl_standard_find_debuginfo) \
+    X(dwfl_module_addrname) \
+    X(dwarf_getscopes) X(dwarf_tag) X(dwarf_diename) X(dwfl_module_nextcu) X(dwarf_haspc) \
+        X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) X(dwarf_attr) X(dwarf_formstring)
 
 static struct {
 #define FIELD(name) __typeof__(name) *(name);
@@ -48,7 +49,7 @@ static Dwfl_Module *open_module(const char *path)
             return each->module;
     callbacks.find_debuginfo = dw.dwfl_standard_find_debuginfo;
     struct opened *new = MUST_ADD(&all);
-    *new = (struct opened){keep_string(path), dw.dwfl_begin(&callbacks), NULL};
+    *new = (struct opened){must_have(strdup(path)), dw.dwfl_begin(&callbacks), NULL};
     if (new->session) {
         new->module = dw.dwfl_report_elf(new->session, path, path, -1, 0, true);
         dw.dwfl_report_end(new->session, NULL, NULL);

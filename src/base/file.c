@@ -163,6 +163,14 @@ const char *path_join(const char *folder, const char *path)
     return keep_text(&text);
 }
 
+const char *path_beside(const char *file, const char *relative)
+{
+    const char *folder = path_folder(file);
+    for (; strncmp(relative, "../", 3) == 0; relative += 3)
+        folder = path_folder(folder);
+    return path_join(folder, relative);
+}
+
 const char *path_absolute(const char *path)
 {
     char here[PATH_MAX];

@@ -34,6 +34,8 @@ struct strings path_glob(const char *pattern);
 const char *path_name(const char *path); /* the last part, not a copy */
 const char *path_folder(const char *path);
 const char *path_join(const char *folder, const char *path); /* an absolute `path` stays */
+/* `relative` from the folder of a file whose path has no links, so that ".." needs no look-up. */
+const char *path_beside(const char *file, const char *relative);
 const char *path_absolute(const char *path);
 const char *path_real(const char *path); /* without links; unchanged if it does not exist */
 bool path_ends_with(const char *path, const char *suffix); /* in any letter case */

@@ -61,8 +61,10 @@ IN_CHILD static int go_between(void *argument)
 static void *wait_out(void *argument)
 {
     struct launch *launch = argument;
-    int pid = plain_clone(go_between, launch->stacks + 2 * (size_t)STACK_SIZE,
-                          CLONE_VM | CLONE_VFORK, launch);
+    char *stack = launch->stacks + 2 * (size_t)STACK_SIZE;
+    int pid = plain_clone(go_between, stack, CLONE_VM | CLONE_VFORK, launch);
+    if (pid < 0 && errno == EINVAL) /* qemu-user has only children that signal their end. */
+        pid = plain_clone(go_between, stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     if (pid > 0)
         waitpid(pid, NULL, __WALL);
     return pid > 0 ? launch : NULL;

@@ -28,7 +28,7 @@ void cli_fail(int status, const char *format, ...)
 
 const char *cli_library(void)
 {
-    const char *folder = path_join(path_folder(path_real("/proc/self/exe")), BINDIR_TO_LIBDIR);
+    const char *folder = path_beside(path_real("/proc/self/exe"), BINDIR_TO_LIBDIR);
     const char *library = path_join(folder, "libOpenCL.so.1");
     if (!file_exists(library))
         cli_fail(EXIT_FAILURE,

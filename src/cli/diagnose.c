@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/launch.h"
+#include "discover/discover.h"
 #include "discover/resolve.h"
 
 static unsigned long sysfs_number(const char *folder, const char *name)
@@ -122,7 +123,8 @@ void diagnose_hardware(struct strings *problems, struct strings *notes)
     for (const struct driver_section *each = config.drivers; each; each = each->next) {
         const char *vendor = each->key[DRIVER_PCI_VENDOR].text;
         struct strings cards = cards_of(vendor);
-        if (!cards.count || strings_have(&vendors, vendor) || is_served_or_left_out(vendor))
+        if (!cards.count || strings_have(&vendors, vendor) || !discover_allows(each->name) ||
+            is_served_or_left_out(vendor))
             continue;
         const char *names =
             each->key[DRIVER_NAMES].text ? each->key[DRIVER_NAMES].text : "its library";

@@ -14,7 +14,7 @@ struct config config;
 
 static const char *in_tree(const char *relative, const char *name)
 {
-    const char *folder = path_join(path_folder(config.library), relative);
+    const char *folder = path_beside(config.library, relative);
     struct stat is;
     struct stat library;
     if (*folder != '/' || lstat(folder, &is) != 0)
@@ -22,7 +22,7 @@ static const char *in_tree(const char *relative, const char *name)
     bool trusted = is.st_uid == 0 || (is.st_uid == geteuid() && !env_privileged()) ||
                    (stat(config.library, &library) == 0 && is.st_uid == library.st_uid);
     const char *path = path_join(folder, name);
-    return trusted && file_exists(path) ? path_real(path) : NULL;
+    return trusted && file_exists(path) ? path : NULL;
 }
 
 const char *config_tree_etc(const char *name)

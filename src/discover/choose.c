@@ -60,6 +60,12 @@ static int rank_in(const struct candidate *candidate, struct pattern *drivers)
     return pattern_select(drivers, names, count);
 }
 
+bool discover_allows(const char *name)
+{
+    struct pattern drivers = pattern_parse(settings[SETTING_DRIVERS].text);
+    return rank_in(&(struct candidate){.family = name}, &drivers) >= 0;
+}
+
 /* A variable or a flag that names a driver beats an ini file that disables it. */
 static bool is_disabled(const struct candidate *candidate)
 {

@@ -128,7 +128,8 @@ static bool is_named(const struct candidates *found, const char *name)
 static void add_catalogue(struct candidates *found)
 {
     for (const struct driver_section *each = config.drivers; each; each = each->next) {
-        bool wanted = each->key[DRIVER_SEARCH].number || discover_asked_for(each->name);
+        bool wanted = (each->key[DRIVER_SEARCH].number || discover_asked_for(each->name)) &&
+                      discover_allows(each->name);
         const char *path = wanted && !is_named(found, each->name) ? discover_search(each) : NULL;
         struct source source = {
             .step = STEP_CATALOGUE, .origin = "the catalogue", .name = each->name};

@@ -5,6 +5,8 @@
 
 /* Fills `found` in the order of discovery. Those still VERDICT_PENDING are to be loaded. */
 void discover(struct candidates *found);
+/* Whether OCL_DRIVERS selects a driver that has only this name. */
+bool discover_allows(const char *name);
 /* The layer libraries, innermost first. */
 struct strings discover_layers(void);
 

@@ -56,6 +56,7 @@ void inject_start(void)
 {
     struct strings texts = strings_split(settings[SETTING_INJECT].text, ",");
     struct rule **link = &rules;
+    rules = NULL;
     for (size_t i = 0; i < texts.count; i++) {
         struct rule *rule = keep_alloc(sizeof *rule);
         const char *wrong = rule ? parse_rule(texts.item[i], rule) : "out of memory";

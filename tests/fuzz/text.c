@@ -1,0 +1,59 @@
+/* Targets for text that users or other programs write. */
+#include "analyze/races.h"
+#include "base/pattern.h"
+#include "discover/discover.h"
+#include "discover/resolve.h"
+#include "fuzz.h"
+#include "record/selection.h"
+#include "trace/hooks.h"
+
+static void fuzz_icd(struct text *text)
+{
+    static struct candidates found;
+    const char *why;
+    const char *library = resolve_pointer_text("/nowhere/a.icd", text, &why);
+    found.count = 0;
+    discover_add(&found, &(struct source){.origin = "fuzz"}, library);
+}
+
+static void fuzz_ini(struct text *text)
+{
+    config.program = "fuzz";
+    config_parse("/nowhere/a.ini", text, STRENGTH_VARIABLE - 2);
+}
+
+static void fuzz_settings(struct text *text)
+{
+    static struct candidates found;
+    const char *value = text_get(text);
+    for (enum setting id = 0; id < SETTINGS; id++)
+        setting_offer(id, value, "fuzz", STRENGTH_VARIABLE);
+    found.count = 0;
+    discover_add(&found, &(struct source){.origin = "fuzz", .name = "a"}, "/nowhere/liba.so");
+    discover_choose(&found);
+    if (text->size < 200) {
+        selection_check(value);
+        inject_start();
+    }
+}
+
+static void fuzz_races(struct text *text)
+{
+    struct findings findings = {0};
+    races_read(&findings, text, true);
+    findings_free(&findings);
+}
+
+void fuzz_text(const char *target, const uint8_t *data, size_t size)
+{
+    static const struct {
+        const char *name;
+        void (*run)(struct text *);
+    } targets[] = {
+        {"icd", fuzz_icd}, {"ini", fuzz_ini}, {"settings", fuzz_settings}, {"races", fuzz_races}};
+    TEXT(text);
+    text_add(&text, data, strnlen((const char *)data, size));
+    for (size_t i = 0; i < LENGTH(targets); i++)
+        if (strcmp(targets[i].name, target) == 0)
+            targets[i].run(&text);
+}
