@@ -135,7 +135,7 @@ TEST(an_injected_failure_counts_only_if_it_is_ignored)
            "error[injected]: *fix: the program went on as if the call had succeeded*");
 }
 
-TEST(findings_gate_ci)
+TEST_IF(findings_gate_ci, "lines")
 {
     PRINTS("mock a; oclmux check --json -o - client leak=20 | jq -c '.findings[] | [.kind, "
            ".severity, .site.function, .site.line > 0]'",

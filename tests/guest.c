@@ -24,7 +24,7 @@ TEST(survives_a_driver_that_calls_back)
            "a\nb\n");
 }
 
-TEST(serves_threads_that_race_for_the_first_call)
+TEST_IF(serves_threads_that_race_for_the_first_call, "native")
 {
     PRINTS(
         "mock a delay=20 log=loads; mock b; OCL_TRACE_FILE=t OCL_RECORD=r client race=2; cat loads",

@@ -98,7 +98,7 @@ int main(void)
         /* One case for each test, so that CK_RUN_CASE picks a test and CK_INCLUDE_TAGS a file. */
         TCase *group = tcase_create((*test->run)->name);
         tcase_set_tags(group, path_name(test->suite));
-        tcase_set_timeout(group, 300);
+        tcase_set_timeout(group, 120);
         tcase_add_checked_fixture(group, enter_fresh_folder, NULL);
         tcase_add_test(group, *test->run);
         suite_add_tcase(suite, group);

@@ -18,8 +18,8 @@ struct test {
 
 void harness_add(struct test *test);
 
-/* Tags say what a test needs: `real` drivers, `mpi`, to be `root`, or a `plain` build for this
- * machine, with neither sanitizer nor emulator. */
+/* Tags say what a test needs: `real` drivers, `mpi`, libdw for source `lines`, to be `root`, a
+ * `native` run without an emulator, or a `plain` build for this machine without a sanitizer. */
 #define TEST_IF(name, tags) \
     static const TTest *name##_test; \
     __attribute__((constructor)) static void add_##name(void); \

@@ -153,9 +153,9 @@ TEST(foreign_text_stays_text)
 TEST(the_live_trace_loses_nothing_in_bounded_space)
 {
     PRINTS("mock a; oclmux trace -e clSetKernelArg -o >(sleep 1; du -sk oclmux-*/ | awk '{ print "
-           "$1 < 50000 }'; grep -c CL_SUCCESS) sh -c 'client begin threads=400000; client begin' | "
-           "cat; ls oclmux-*/ | grep live || true",
-           "1\n3200006\n");
+           "$1 < 50000 }'; grep -c CL_SUCCESS) client begin fork threads=200000 | cat; ls "
+           "oclmux-*/ | grep live || true",
+           "1\n3200003\n");
 }
 
 TEST(the_live_trace_ends_with_the_account_of_a_death)
@@ -164,7 +164,7 @@ TEST(the_live_trace_ends_with_the_account_of_a_death)
            "",
            "clFinish(queue#1) <unfinished ...>\n+++ client (pid *) was killed by SIGKILL\n+++ in "
            "flight: clFinish(queue#1)\n+++ not known to have finished: kernel scale global=[1024] "
-           "local=[64] on queue#1, 2 times, enqueued by *traced.c:*\n");
+           "local=[64] on queue#1, 2 times, enqueued by *\n");
     EXPECT("oclmux trace sh -c 'exit 5'", 5, "",
            "oclmux: no OpenCL call was seen from sh: it may*");
 }

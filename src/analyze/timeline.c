@@ -84,20 +84,19 @@ static uint64_t track_for(struct timeline *timeline, struct process *process,
                           const struct span *span)
 {
     struct object *queue = objects_get(&process->objects, TYPE_QUEUE, span->queue);
-    size_t at = must_index(&timeline->queues, objects_number(&process->objects, queue),
-                           timeline->tracks.count);
+    size_t at = objects_number(&process->objects, queue) - 1;
     uint64_t *busy_until = MUST_AT(&timeline->tracks, at)->busy_until;
     size_t lane = 0;
     /* The drift of the device's clock can make neighbours overlap by a hair. */
     while (lane + 1 < TIMELINE_LANES &&
            busy_until[lane] > span->start + (span->end - span->start) / 2)
         lane++;
-    uint64_t track = FIRST_QUEUE_TRACK + at * TIMELINE_LANES + lane;
+    uint64_t track = FIRST_QUEUE_TRACK + (timeline->earlier_queues + at) * TIMELINE_LANES + lane;
     if (!busy_until[lane]) {
         const struct object *device = objects_find(&process->objects, TYPE_DEVICE, span->device);
         render_number(&(struct render){&timeline->scratch, &process->objects, false}, TYPE_QUEUE,
                       span->queue);
-        text_format(&timeline->scratch, " on %s",
+        text_format(&timeline->scratch, " on %.15s",
                     device && device->name ? device->name : "a device");
         if (process->who.sample > 1)
             text_format(&timeline->scratch, " (1 command in %u)", process->who.sample);
@@ -119,7 +118,7 @@ static void add_span(struct timeline *timeline, struct process *process, const s
 {
     struct text *out = timeline->out;
     uint64_t track = track_for(timeline, process, span);
-    size_t lane = (size_t)(track - FIRST_QUEUE_TRACK);
+    size_t lane = (size_t)(track - FIRST_QUEUE_TRACK) - timeline->earlier_queues * TIMELINE_LANES;
     uint64_t *busy_until =
         &timeline->tracks.item[lane / TIMELINE_LANES].busy_until[lane % TIMELINE_LANES];
     uint64_t start = SMALLER(LARGER(span->start, *busy_until), span->end);
@@ -157,7 +156,7 @@ static void end_process(struct timeline *timeline, struct process *process)
         if (!(open->call.tag & TAG_HIDDEN))
             add_call(timeline, process, open, false);
     map_free(&timeline->threads);
-    map_free(&timeline->queues);
+    timeline->earlier_queues += timeline->tracks.count;
     timeline->tracks.count = 0;
     timeline->last_thread = 0;
 }

@@ -13,7 +13,8 @@ struct timeline {
     struct text *out;
     uint64_t origin, flows;
     struct text scratch;
-    struct map threads, queues;
+    struct map threads;
+    size_t earlier_queues; /* of other processes: viewers expect no two tracks to share a number */
     VECTOR(struct queue_track) tracks;
     pid_t last_thread;
 };

@@ -9,6 +9,20 @@ struct search {
     struct image found;
 };
 
+/* The table is a 4-byte header, a pointer, a count, and sorted pairs of 32-bit offsets. */
+static uintptr_t last_function(const struct dl_phdr_info *info)
+{
+    for (const ElfW(Phdr) *each = info->dlpi_phdr; each < info->dlpi_phdr + info->dlpi_phnum;
+         each++) {
+        uintptr_t at = info->dlpi_addr + each->p_vaddr;
+        const int32_t *table = (const int32_t *)at; // NOLINT(performance-no-int-to-ptr)
+        if (each->p_type == PT_GNU_EH_FRAME && each->p_memsz > 12 && table[0] == 0x3b031b01 &&
+            table[2] > 0)
+            return at + (uintptr_t)table[1 + 2 * (size_t)table[2]];
+    }
+    return UINTPTR_MAX;
+}
+
 static int visit(struct dl_phdr_info *info, size_t size UNUSED, void *argument)
 {
     struct search *search = argument;
@@ -22,8 +36,10 @@ static int visit(struct dl_phdr_info *info, size_t size UNUSED, void *argument)
         image->start = image->bias + segment->p_vaddr;
         image->end = image->start + segment->p_memsz;
         image->code = segment->p_flags & PF_X;
-        if (segment->p_type == PT_LOAD && image_holds(image, search->address))
+        if (segment->p_type == PT_LOAD && image_holds(image, search->address)) {
+            image->last_function = image->code ? last_function(info) : 0;
             return 1;
+        }
     }
     image->index++;
     return 0;

@@ -9,6 +9,7 @@ struct image {
     size_t index;         /* in the order of loading */
     uintptr_t start, end; /* of the segment that was asked about */
     bool code;
+    uintptr_t last_function; /* by its unwind table; UINTPTR_MAX without one */
 };
 
 /* The image and segment that hold `address`. Unlike dladdr, it searches no symbol table. */

@@ -67,6 +67,14 @@ static size_t readable_slots(const struct cleaner *cleaner, size_t promised)
     return (end - start) / sizeof(api_function);
 }
 
+/* Some linkers put constants in the segment of the code, after it. */
+static bool is_code(struct cleaner *cleaner, api_function function, bool promised)
+{
+    if (!locate(cleaner, function))
+        return promised;
+    return cleaner->last.code && (promised || (uintptr_t)function <= cleaner->last.last_function);
+}
+
 /* A platform's version promises some slots. Many drivers fill more, so further slots count until
  * one points at something other than code, as AMD's do after slot 145. The word after a table can
  * be code by chance, so the newest slot counts only if promised. */
@@ -81,7 +89,7 @@ __attribute__((no_sanitize_address)) static void copy_slots(struct cleaner *clea
         api_function function = cleaner->theirs->slot[id];
         if (!function || !api_calls[id].count)
             continue;
-        if (locate(cleaner, function) ? cleaner->last.code : id < promised)
+        if (is_code(cleaner, function, id < promised))
             take(cleaner, id, function);
         else if (id >= promised)
             break;
