@@ -6,12 +6,10 @@
 TEST(sources_come_in_their_order)
 {
     DO("for n in path names ini section user conda tree; do driver d/lib$n.so name=$n; done; cp -a "
-       "$TREE tree;"
-       "put .config/oclmux/a.ini '[settings]\\nvendor_path = ~/d/libini.so\\n[driver s]\\nlibrary "
-       "= ../../d/libsection.so';"
-       "put .config/OpenCL/vendors/a.icd $PWD/d/libuser.so; put conda/etc/OpenCL/vendors/a.icd "
-       "$PWD/d/libconda.so;"
-       "put tree/etc/OpenCL/vendors/a.icd ../../../../d/libtree.so");
+       "$TREE tree;put .config/oclmux/a.ini '[settings]\\nvendor_path = ~/d/libini.so\\n[driver "
+       "s]\\nlibrary = ../../d/libsection.so';put .config/OpenCL/vendors/a.icd $PWD/d/libuser.so; "
+       "put conda/etc/OpenCL/vendors/a.icd $PWD/d/libconda.so;put tree/etc/OpenCL/vendors/a.icd "
+       "../../../../d/libtree.so");
     PRINTS(MOCKS_ONLY
            "LD_LIBRARY_PATH=tree/lib CONDA_PREFIX=$PWD/conda OCL_VENDOR_PATH=d/libpath.so "
            "OCL_ICD_FILENAMES=$PWD/d/libnames.so client platforms",
@@ -83,24 +81,22 @@ TEST(drivers_are_chosen_before_they_are_opened)
 TEST(icd_files_work_as_people_save_them)
 {
     PRINTS("driver 'v/a dir/liba.so' name=a; driver v/libb.so name=b; driver $(printf 'long/%.0s' "
-           "{1..100})libc1.so name=c;"
-           "put v/a.icd '\\xef\\xbb\\xbf# mine\\r\\n\\r\\n  \"a dir/liba.so\" \\t\\r\\n\\r\\n'; "
-           "put v/B.ICD 'libb.so ; beside';"
-           "put v/c.icd \"~/$(printf 'long/%.0s' {1..100})libc1.so\\r\"; client platforms",
+           "{1..100})libc1.so name=c;put v/a.icd '\\xef\\xbb\\xbf# mine\\r\\n\\r\\n  \"a "
+           "dir/liba.so\" \\t\\r\\n\\r\\n'; put v/B.ICD 'libb.so ; beside';put v/c.icd "
+           "\"~/$(printf 'long/%.0s' {1..100})libc1.so\\r\"; client platforms",
            "b\na\nc\n");
 }
 
 TEST(a_bad_icd_file_costs_only_itself)
 {
     DO("mock z; put v/empty.icd '\\n'; put v/stale.icd /no/libx.so; put v/self.icd $LIB; cp $LIB "
-       "renamed.so; put v/copy.icd $PWD/renamed.so;"
-       "mkdir v/folder.icd; mkfifo v/pipe.icd; put v/text.icd $PWD/v/text.icd; put v/user.icd "
-       "$BUILT/plugin.so; head -c 2M /dev/zero >v/huge.icd");
+       "renamed.so; put v/copy.icd $PWD/renamed.so;mkdir v/folder.icd; mkfifo v/pipe.icd; put "
+       "v/text.icd $PWD/v/text.icd; put v/user.icd $BUILT/plugin.so; head -c 2M /dev/zero "
+       ">v/huge.icd");
     PRINTS("OCL_LOG=quiet client platforms", "z\n");
-    PRINTS("verdicts",
-           "copy is-a-loader\nempty bad-icd-file\nfolder bad-icd-file\nhuge bad-icd-file\npipe "
-           "bad-icd-file\n"
-           "self is-a-loader\nstale stale-path\ntext not-an-icd\nuser not-an-icd\nz loaded\n");
+    PRINTS("verdicts", "copy is-a-loader\nempty bad-icd-file\nfolder bad-icd-file\nhuge "
+                       "bad-icd-file\npipe bad-icd-file\nself is-a-loader\nstale stale-path\ntext "
+                       "not-an-icd\nuser not-an-icd\nz loaded\n");
 }
 
 TEST(speaks_only_when_the_user_would_miss_something)
@@ -112,8 +108,8 @@ TEST(speaks_only_when_the_user_would_miss_something)
            "oclmux: no OpenCL platform is left (a: it offers no platform) (see `oclmux doctor`)\n");
     PRINTS("mock b; client platforms", "b\n");
     EXPECT("OCL_VENDOR_PATH=nowhere OCL_PROBE=maybe client platforms", 0, "b\n",
-           "oclmux: OCL_PROBE=maybe: expected auto|always|never (see `oclmux doctor`)\n"
-           "oclmux: OCL_VENDOR_PATH: nowhere: No such file or directory (see `oclmux doctor`)\n");
+           "oclmux: OCL_PROBE=maybe: expected auto|always|never (see `oclmux doctor`)\noclmux: "
+           "OCL_VENDOR_PATH: nowhere: No such file or directory (see `oclmux doctor`)\n");
 }
 
 TEST(flag_beats_variable_beats_program_beats_ini)
@@ -122,8 +118,8 @@ TEST(flag_beats_variable_beats_program_beats_ini)
        "'[program client]\\ndrivers = a'");
     PRINTS("LD_LIBRARY_PATH=tree/lib client platforms", "a\n");
     PRINTS("put .config/oclmux/1.ini '[settings]\\ndrivers = f'; put .config/oclmux/2.ini "
-           "'[settings]\\ndrivers = b';"
-           "put oclmux.ini '[settings]\\ndrivers = f'; LD_LIBRARY_PATH=tree/lib client platforms",
+           "'[settings]\\ndrivers = b';put oclmux.ini '[settings]\\ndrivers = f'; "
+           "LD_LIBRARY_PATH=tree/lib client platforms",
            "b\n");
     PRINTS("put .config/oclmux/0.ini '[program cli*]\\ndrivers = c\\n[program other]\\ndrivers = "
            "f'; client platforms",
@@ -135,31 +131,27 @@ TEST(flag_beats_variable_beats_program_beats_ini)
 
 TEST(ini_files_work_as_people_save_them)
 {
-    PRINTS("long=$(printf 'folder%.0s' {1..40}); name=$(printf 'n%.0s' {1..80}); driver "
-           "$long/$long/liba.so name=a; driver libb.so name=b;"
-           "put .config/oclmux/A.INI \"\\xef\\xbb\\xbf; mine\\r\\n\\r\\n [ Settings ] # top\\r\\n  "
-           "Hide-Empty = YES\\r\\n"
-           "\\tVENDOR_PATH: \\${HOME}/$long/$long/liba.so ; far\\r\\n[Driver  $name]\\r\\nlibrary "
-           "= '~/libb.so'\";"
-           "client platforms; OCL_DRIVERS=$name client platforms",
-           "a\nb\nb\n");
+    PRINTS(
+        "long=$(printf 'folder%.0s' {1..40}); name=$(printf 'n%.0s' {1..80}); driver "
+        "$long/$long/liba.so name=a; driver libb.so name=b;put .config/oclmux/A.INI "
+        "\"\\xef\\xbb\\xbf; mine\\r\\n\\r\\n [ Settings ] # top\\r\\n  Hide-Empty "
+        "=\\xc2\\xa0YES\\r\\n\\tVENDOR_PATH: \\${HOME}/$long/$long/liba.so ; far\\r\\n[Driver  "
+        "$name]\\r\\nlibrary = '~/libb.so'\";client platforms; OCL_DRIVERS=$name client platforms",
+        "a\nb\nb\n");
 }
 
 TEST(a_bad_ini_line_is_named_and_the_rest_applies)
 {
-    EXPECT("mock a; mock b; put x.ini 'log = warn\\n[settings]\\nnonsense\\ndrivrs = "
-           "a\\nhide_empty = perhaps\\nrecord = ${NOPE}/r\\n"
-           "[sttings]\\nx = 1\\n[driver a]\\ncolour = red\\n[settings\\ndrivers = b'; "
-           "OCL_CONFIG=x.ini client platforms",
-           0, "b\n",
-           "oclmux: */x.ini:1: log: this key needs a section*\noclmux: */x.ini:3: expected KEY = "
-           "VALUE or [SECTION], not \"nonsense\"*\n"
-           "oclmux: */x.ini:4: drivrs: unknown key*\noclmux: */x.ini:5: hide_empty: expected yes "
-           "or no, not \"perhaps\"*\n"
-           "oclmux: */x.ini:6: record: the variable NOPE is not set*\noclmux: */x.ini:7: sttings: "
-           "unknown section*\n"
-           "oclmux: */x.ini:10: colour: unknown key*\noclmux: */x.ini:11: a section's name must "
-           "end with ]*");
+    EXPECT(
+        "mock a; mock b; put x.ini 'log = warn\\n[settings]\\nnonsense\\ndrivrs = a\\nhide_empty = "
+        "perhaps\\nrecord = ${NOPE}/r\\n[sttings]\\nx = 1\\n[driver a]\\ncolour = "
+        "red\\n[settings\\ndrivers = b'; OCL_CONFIG=x.ini client platforms",
+        0, "b\n",
+        "oclmux: */x.ini:1: log: this key needs a section*\noclmux: */x.ini:3: expected KEY = "
+        "VALUE or [SECTION], not \"nonsense\"*\noclmux: */x.ini:4: drivrs: unknown key*\noclmux: "
+        "*/x.ini:5: hide_empty: expected yes or no, not \"perhaps\"*\noclmux: */x.ini:6: record: "
+        "the variable NOPE is not set*\noclmux: */x.ini:7: sttings: unknown section*\noclmux: "
+        "*/x.ini:10: colour: unknown key*\noclmux: */x.ini:11: a section's name must end with ]*");
     EXPECT("OCL_CONFIG=/dev/zero client platforms", 0, "a\nb\n",
            "oclmux: cannot read /dev/zero: larger than the limit of 1 MiB*");
 }
@@ -168,9 +160,8 @@ TEST(the_example_ini_and_the_catalogue_are_valid)
 {
     PRINTS(
         "mock a; sed 's/^#\\([a-z[]\\)/\\1/' $TREE/etc/oclmux/oclmux.ini >all.ini; mkdir -p "
-        "opencl/vendors;"
-        "ROCM_PATH=/x OCL_CONFIG=all.ini oclmux doctor --json | jq -r '.settings[].name, "
-        "(.problems[] | select(test(\"key|expected\")))'",
+        "opencl/vendors;ROCM_PATH=/x OCL_CONFIG=all.ini oclmux doctor --json | jq -r "
+        "'.settings[].name, (.problems[] | select(test(\"key|expected\")))'",
         "OCL_CONFIG\nOCL_DRIVERS\nOCL_HIDE_EMPTY\nOCL_TRACE\nOCL_ICD_VENDORS\nOCL_VENDOR_PATH\n");
 }
 
@@ -204,10 +195,9 @@ TEST(the_order_on_disk_never_changes_the_list)
 TEST_IF(a_setuid_program_ignores_variables_and_user_files, "root plain")
 {
     DO("own_tree; mock a; driver libsafe.so name=safe; put .config/OpenCL/vendors/a.icd "
-       "$PWD/liba.so;"
-       "put tree/etc/oclmux/admin.ini \"[settings]\\ndrivers = safe, a\\nlog = quiet\\n[driver "
-       "safe]\\nlibrary = $PWD/libsafe.so\";"
-       "put .config/oclmux/a.ini '[settings]\\ntrace = 1'; chmod -R a+rX .");
+       "$PWD/liba.so;put tree/etc/oclmux/admin.ini \"[settings]\\ndrivers = safe, a\\nlog = "
+       "quiet\\n[driver safe]\\nlibrary = $PWD/libsafe.so\";put .config/oclmux/a.ini "
+       "'[settings]\\ntrace = 1'; chmod -R a+rX .");
     EXPECT("as_nobody ./client platforms", 0, "safe\na\n", "clGetPlatformIDs*");
     PRINTS("chmod u+s client; OCL_VENDOR_PATH=v OCL_TRACE_FILE=t OCL_RECORD=r "
            "OPENCL_LAYERS=$BUILT/layer.so as_nobody ./client platforms; ! ls t r 2>/dev/null",
@@ -217,8 +207,7 @@ TEST_IF(a_setuid_program_ignores_variables_and_user_files, "root plain")
 TEST_IF(another_users_files_beside_a_lone_library_are_ignored, "root")
 {
     PRINTS("mock a; mock b; mkdir lone; cp $LIB lone; put etc/oclmux/a.ini '[settings]\\ndrivers = "
-           "b'; export LD_LIBRARY_PATH=lone;"
-           "client platforms; chown -R 65534 etc; client platforms",
+           "b'; export LD_LIBRARY_PATH=lone;client platforms; chown -R 65534 etc; client platforms",
            "b\na\nb\n");
 }
 

@@ -19,8 +19,9 @@
     X(dwfl_module_addrname) \
     X(dwarf_getscopes) \
     X(dwarf_tag) \
-    X(dwarf_diename) X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc) \
-        X(dwarf_lineno) X(dwarf_attr) X(dwarf_formstring)
+    X(dwarf_diename) \
+    X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) \
+        X(dwarf_attr) X(dwarf_formstring)
 
 static struct {
 #define FIELD(name) __typeof__(name) *(name);

@@ -36,6 +36,9 @@ char *lines_next(struct lines *lines)
         lines->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
         lines->number++;
         *end = '\0';
+        /* Text pasted from a web page has no-break spaces. */
+        for (char *at = line; (at = strstr(at, "\xc2\xa0"));)
+            at[0] = at[1] = ' ';
         cut_comment(line);
         if (*(line = text_trim(line)))
             return line;
