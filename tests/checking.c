@@ -32,6 +32,9 @@ TEST_IF(errors_are_explained_with_their_values, "real")
     finds("uneven_groups=50", "call-failed]: global size 1000 is not a multiple of local size 64",
           "  in make_uneven_groups at */mistakes.c:*| *clEnqueueNDRangeKernel(*\n  seen 50 times*  "
           "fix: round the global size up to 1024 *");
+    finds("host_pointer_as_buffer",
+          "bad-argument]: argument 1 (in) of kernel scale takes a cl_mem, and the value is none",
+          "*");
     finds("local_memory", "over-limit]: kernel tile needs * bytes of local memory, beyond the *",
           "*");
 }
@@ -171,4 +174,39 @@ TEST(rule_expressions_follow_c_and_never_guess)
     ck_assert(expression_holds(&scope, "size + 5 > size && (nothing || CL_MEM_READ_ONLY == 4)"));
     ck_assert(!expression_holds(&scope, "!nothing") &&
               !expression_holds(&scope, "1 && nothing > 0"));
+}
+
+TEST(shared_memory_may_be_freed_while_mapped_but_not_twice)
+{
+    EXPECT("mock a; oclmux check client shared_memory=1", 0, "", "0 findings\n");
+    finds("shared_memory=2", "double-release]: 64 bytes from clSVMAlloc are freed twice", "*");
+}
+
+TEST(counting_devices_is_a_mistake_only_if_the_program_then_fails)
+{
+    EXPECT("mock a; oclmux check client count_accelerators=0", 0, "",
+           "note[call-failed]: *0 findings, 1 note\n");
+    EXPECT("oclmux check client count_accelerators=3", 1, "",
+           "error[call-failed]: the platform has no device*");
+}
+
+TEST_IF(processes_under_a_script_are_accounted_for, "plain")
+{
+    EXPECT("mock a; oclmux check bash -c 'client begin die=11; exit $?'", 1, "",
+           "*error[ended]: client (pid *) ended by a signal*");
+    EXPECT("oclmux check sh -c 'client begin await=go >out & until grep -qs waiting out; do sleep "
+           "0.1; done' 2>&1; touch go",
+           0, "*may still be running*", "");
+}
+
+TEST_IF(findings_skip_the_cxx_wrappers, "plain")
+{
+    DO("mock a; put CL/wrap.hpp 'static inline int wrap(void) { return clFlush(0) + 1; }';"
+       "put m.c '#include <CL/cl.h>\\n#include \"CL/wrap.hpp\"\\nint main(void) {\\n return wrap() "
+       "+ 35;\\n}'");
+    for (int level = 0; level <= 2; level += 2)
+        EXPECT(
+            keep_format("cc -g -O%d -DCL_TARGET_OPENCL_VERSION=120 m.c $LIB -o m; oclmux check ./m",
+                        level),
+            1, "", "*  in main at */m.c:4\n*");
 }

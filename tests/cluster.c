@@ -56,17 +56,16 @@ TEST(ranks_take_cards_in_pci_order_and_wrap_around)
 TEST(each_launchers_rank_beats_slurms)
 {
     PRINTS(NODE "for name in OMPI_COMM_WORLD_LOCAL_RANK MPI_LOCALRANKID MV2_COMM_WORLD_LOCAL_RANK "
-                "PALS_LOCAL_RANKID FLUX_TASK_LOCAL_ID; do "
-                "env OCL_BIND=rank SLURM_LOCALID=0 $name=1 client devices; done | uniq -c | xargs",
+                "PALS_LOCAL_RANKID FLUX_TASK_LOCAL_ID; do env OCL_BIND=rank SLURM_LOCALID=0 "
+                "$name=1 client devices; done | uniq -c | xargs",
            "5 big-2\n");
 }
 
 TEST(ranks_stay_within_what_the_scheduler_made_visible)
 {
     PRINTS("mock amd gpus=1 pci=5e vendor=0x1002; mock mesa gpus=2 pci=3b,5e vendor=0x1002; export "
-           "OCL_BIND=rank;"
-           "for rank in 0 1; do SLURM_LOCALID=$rank client devices; done; SLURM_LOCALID=0 "
-           "ROCR_VISIBLE_DEVICES=1 client devices",
+           "OCL_BIND=rank;for rank in 0 1; do SLURM_LOCALID=$rank client devices; done; "
+           "SLURM_LOCALID=0 ROCR_VISIBLE_DEVICES= client devices",
            "mesa-0\namd-0\namd-0\n");
 }
 
@@ -99,12 +98,12 @@ TEST_IF(a_real_job_gets_a_device_for_each_rank_and_one_recording, "real mpi plai
                                                {"mpich", ""}};
     DO("real pocl");
     for (size_t i = 0; i < LENGTH(launchers); i++)
-        PRINTS(keep_format(
-                   "rm -rf r; mpicc.%s $SOURCE/../docs/examples/ranks.c -l:libOpenCL.so.1 -o ranks;"
-                   "POCL_DEVICES='basic pthread' SLURM_LOCALID=0 mpirun.%s %s -n 3 oclmux record "
-                   "-o r --bind rank --device-time -- ./ranks | sort;"
-                   "oclmux report --json r | jq -c '[.runs, ([.ranks[].rank] | sort), .findings]'",
-                   launchers[i][0], launchers[i][0], launchers[i][1]),
-               "rank 0 sees 1 device: basic*\nrank 1 sees 1 device: pthread*\nrank 2 sees 1 "
-               "device: basic*\nthe sum is right\n[1,[0,1,2],[]]\n");
+        PRINTS(
+            keep_format("rm -rf r; mpicc.%s $SOURCE/../docs/examples/ranks.c -l:libOpenCL.so.1 -o "
+                        "ranks;POCL_DEVICES='basic pthread' SLURM_LOCALID=0 mpirun.%s %s -n 3 "
+                        "oclmux record -o r --bind rank --device-time -- ./ranks | sort;oclmux "
+                        "report --json r | jq -c '[.runs, ([.ranks[].rank] | sort), .findings]'",
+                        launchers[i][0], launchers[i][0], launchers[i][1]),
+            "rank 0 sees 1 device: basic*\nrank 1 sees 1 device: pthread*\nrank 2 sees 1 device: "
+            "basic*\nthe sum is right\n[1,[0,1,2],[]]\n");
 }

@@ -80,9 +80,9 @@ TEST(drivers_are_chosen_before_they_are_opened)
 
 TEST(icd_files_work_as_people_save_them)
 {
-    PRINTS("driver 'v/a dir/liba.so' name=a; driver v/libb.so name=b; driver $(printf 'long/%.0s' "
+    PRINTS("driver 'v/a #dir/liba.so' name=a; driver v/libb.so name=b; driver $(printf 'long/%.0s' "
            "{1..100})libc1.so name=c;put v/a.icd '\\xef\\xbb\\xbf# mine\\r\\n\\r\\n  \"a "
-           "dir/liba.so\" \\t\\r\\n\\r\\n'; put v/B.ICD 'libb.so ; beside';put v/c.icd "
+           "#dir/liba.so\" \\t\\r\\n\\r\\n'; put v/B.ICD 'libb.so ; beside';put v/c.icd "
            "\"~/$(printf 'long/%.0s' {1..100})libc1.so\\r\"; client platforms",
            "b\na\nc\n");
 }

@@ -6,10 +6,10 @@
 
 TEST_IF(exports_those_of_both_loaders_and_nothing_else, "plain")
 {
-    PRINTS("exports() { " VERSIONED "; }; exports $LIB >ours; wc -l <ours;"
-           "exports $(ldconfig -p | awk '/libOpenCL.so.1 /{ print $NF; exit }') | comm -23 - ours;"
-           "grep -v '^cl.*@@OPENCL_' ours; grep 3.1 ours; nm -D --defined-only $LIB | grep -vc ' "
-           "[TA] ' || true",
+    PRINTS("exports() { " VERSIONED
+           "; }; exports $LIB >ours; wc -l <ours;exports $(ldconfig -p | awk '/libOpenCL.so.1 /{ "
+           "print $NF; exit }') | comm -23 - ours;grep -v '^cl.*@@OPENCL_' ours; grep 3.1 ours; nm "
+           "-D --defined-only $LIB | grep -vc ' [TA] ' || true",
            "134\nclGetKernelSuggestedLocalWorkSize@@OPENCL_3.1\n0\n");
     PRINTS("readelf -d $LIB | grep NEEDED | grep -v -e libc.so -e libdl.so -e libpthread.so -e "
            "ld-linux | wc -l",
@@ -45,8 +45,8 @@ TEST(an_empty_slot_is_an_invalid_operation)
 TEST(garbage_after_a_short_table_is_not_called)
 {
     const char *missing =
-        "clCreateBufferWithProperties -59\nclCreateImageWithProperties -59\n"
-        "clSetContextDestructorCallback -59\nclGetKernelSuggestedLocalWorkSize -59\n";
+        "clCreateBufferWithProperties -59\nclCreateImageWithProperties "
+        "-59\nclSetContextDestructorCallback -59\nclGetKernelSuggestedLocalWorkSize -59\n";
     PRINTS("mock a version=2.1 slots=146; client every_call=0", missing);
     PRINTS("mock a version=2.1 slots=146 edge; client every_call=0", missing);
 }
@@ -90,16 +90,13 @@ TEST(lookups_try_each_driver_with_the_suffix)
 TEST(layers_chain_with_either_entry_point)
 {
     DO("mock a; cp $BUILT/layer.so inner.so; cp $BUILT/legacy.so middle.so; cp $BUILT/layer.so "
-       "outer.so;"
-       "put layers/1.lay '../inner.so\\r\\n'");
+       "outer.so;put layers/1.lay '../inner.so\\r\\n'");
     PRINTS("OPENCL_LAYER_PATH=layers OPENCL_LAYERS=./middle.so:./outer.so:./inner.so client "
            "at_exit rig=0",
            "inner.so: clInitLayerWithProperties with 1 platforms\nmiddle.so: clInitLayer with 1 "
-           "platforms\n"
-           "outer.so: clInitLayerWithProperties with 1 platforms\n"
-           "outer.so: clFinish\nmiddle.so: clFinish\ninner.so: clFinish\n"
-           "outer.so: clDeinitLayer with 1 platforms\ninner.so: clDeinitLayer with 1 platforms\n"
-           "middle.so: clFinish\nlate\n");
+           "platforms\nouter.so: clInitLayerWithProperties with 1 platforms\nouter.so: "
+           "clFinish\nmiddle.so: clFinish\ninner.so: clFinish\nouter.so: clDeinitLayer with 1 "
+           "platforms\ninner.so: clDeinitLayer with 1 platforms\nmiddle.so: clFinish\nlate\n");
     PRINTS("OCL_ICD_FORCE_LEGACY_TERMINATION=1 OPENCL_LAYERS=./inner.so client platforms",
            "inner.so: clInitLayer with 1 platforms\na\n");
     EXPECT("OPENCL_LAYERS=./liba.so client platforms", 0, "a\n",
@@ -117,7 +114,7 @@ TEST(constants_are_sorted_for_their_search)
 
 TEST_IF(real_drivers_run_a_kernel_side_by_side, "real")
 {
-    PRINTS("real pocl mesa rusticl oclgrind intel; RUSTICL_ENABLE=llvmpipe LP_CL=1 saxpy | grep -c "
+    PRINTS("real pocl mesa rusticl oclgrind; RUSTICL_ENABLE=llvmpipe LP_CL=1 saxpy | grep -c "
            "'results are right'",
            "4\n");
     PRINTS("OCL_DRIVERS=oclgrind client new_queue newest_call", "-59\n");

@@ -77,6 +77,6 @@ clean-local:
 	rm -rf stage stage.log fuzzer fuzzer.corpus
 
 EXTRA_DIST += $(wildcard $(srcdir)/tests/*.h $(srcdir)/tests/*/*.h) tests/prelude.sh \
-	tests/leaks.supp tests/bench/run tests/data tests/fuzz
+	tests/bench/run tests/data tests/fuzz
 
 .PHONY: stage bench fuzz

@@ -9,9 +9,10 @@ TEST(any_death_leaves_every_call)
     static const char *const deaths[] = {"die=9", "die=11", "quick_exit=1"};
     DO("mock a");
     for (size_t i = 0; i < LENGTH(deaths); i++)
-        PRINTS(keep_format("rm -rf r; OCL_RECORD=r quietly client begin arguments=5000 %s; " COUNT(
-                               "clSetKernelArg"),
-                           deaths[i]),
+        PRINTS(keep_format(
+                   "rm -rf r; OCL_RECORD=r quietly client begin arguments=5000 %s 2>err; " COUNT(
+                       "clSetKernelArg"),
+                   deaths[i]),
                "5003\n");
     PRINTS("rm -r r; oclmux record -o r client begin arguments=100 exec; " COUNT("clSetKernelArg"),
            "111\n");
@@ -159,4 +160,17 @@ TEST(timing_gives_way_to_drivers_that_cannot)
            "0\nnull\n0\nnull\n");
     EXPECT("OCL_DEVICE_TIME=1 client platforms", 0, "a\n",
            "oclmux: OCL_DEVICE_TIME=1: device times go into a recording*");
+}
+
+TEST_IF(timing_keeps_nothing_alive, "real")
+{
+    PRINTS("real pocl; oclmux record -o r --device-time client begin let_go; oclmux show r | grep "
+           "-c ' ran '",
+           "1\n");
+}
+
+TEST_IF(a_program_may_exit_from_a_signal_handler, "plain")
+{
+    DO("mock a; for n in {1..40}; do rm -rf r; OCL_RECORD=r client begin exit_on_alarm=$((n * 37)) "
+       "arguments=100000000 || exit; done");
 }

@@ -165,8 +165,8 @@ TEST(the_live_trace_ends_with_the_account_of_a_death)
            "clFinish(queue#1) <unfinished ...>\n+++ client (pid *) was killed by SIGKILL\n+++ in "
            "flight: clFinish(queue#1)\n+++ not known to have finished: kernel scale global=[1024] "
            "local=[64] on queue#1, 2 times, enqueued by *\n");
-    EXPECT("oclmux trace sh -c 'exit 5'", 5, "",
-           "oclmux: no OpenCL call was seen from sh: it may*");
+    EXPECT("oclmux trace client quick_exit=5", 5, "",
+           "oclmux: no OpenCL call was seen from client: it may*");
 }
 
 TEST(the_program_goes_on_if_the_reader_dies)
@@ -211,4 +211,25 @@ TEST(usage_errors_exit_with_2)
         EXPECT(keep_format("oclmux %s", lines[i]), 2, "", "oclmux: *(see `oclmux --help`)\n");
     PRINTS("oclmux --version; oclmux --help; oclmux record --help",
            PACKAGE_STRING "\nusage: *  check *--device-time[=N]*");
+}
+
+TEST(a_closed_pipe_or_a_full_log_does_not_end_the_program)
+{
+    PRINTS("mock a; OCL_TRACE=1 client begin arguments=20000 finish 2> >(head -n 1 >first)", "0\n");
+    PRINTS("head -c 4096 /dev/zero >log; ulimit -f 4; OCL_RECORD=r client begin finish 2>>log",
+           "0\n");
+}
+
+TEST_IF(a_builds_callback_may_release_its_program, "real")
+{
+    PRINTS("real pocl; OCL_TRACE_FILE=t OCL_RECORD=r client begin build_and_let_go end 2>err; grep "
+           "-c 'build log' t",
+           "-11\n1\n");
+}
+
+TEST(a_layer_that_has_ended_is_not_called_under_a_partial_trace)
+{
+    PRINTS(
+        "mock a; OCL_TRACE=kernel OPENCL_LAYERS=$BUILT/layer.so client at_exit 2>err | tail -n 2",
+        "layer.so: clDeinitLayer*\nlate\n");
 }

@@ -220,3 +220,21 @@ TEST(list_keeps_drivers_off_its_output)
            "[.type, .pci, .uuid]'",
            0, "[\"gpu\",\"0000:3b:00.0\",\"3b000000-0000-0000-0000-000000000000\"]\n", "chatter\n");
 }
+
+TEST(a_copy_that_offers_nothing_shadows_nothing)
+{
+    PRINTS("mock a; driver new/liba.so platforms=0; OCL_VENDOR_PATH=new/liba.so client platforms",
+           "a\n");
+}
+
+TEST(a_crash_in_describing_a_device_is_caught_too)
+{
+    EXPECT("mock a; mock b clGetDeviceInfo=segv; OCL_DEVICES=cpu client platforms", 0, "a\n",
+           "oclmux: skipped driver b*");
+}
+
+TEST(a_crash_in_a_drivers_own_thread_is_not_blamed_on_another)
+{
+    EXPECT("mock a later=abort; mock b delay=1500; client platforms", 0, "b\n",
+           "oclmux: skipped driver a *");
+}

@@ -23,8 +23,9 @@ static void account(struct finding *finding, struct process *process, const stru
     finding->detail = keep_text(&detail);
 }
 
-static void report_crash(struct findings *findings, struct process *process,
-                         const struct open_call *open, const char *how)
+/* Returns the finding if it is a new one. */
+static struct finding *report_death(struct findings *findings, struct process *process,
+                                    const struct open_call *open, const char *how, bool is_mistake)
 {
     const char *message =
         keep_format("%s %s %s %s", process_label(process), how, open ? "inside" : "outside",
@@ -33,34 +34,43 @@ static void report_crash(struct findings *findings, struct process *process,
     struct finding *cause = !open         ? NULL
                             : open->blame ? open->blame
                                           : errors_cause_of_null(model, open);
-    if (cause || (cause = checker_of(model)->overrun)) {
+    if (is_mistake && (cause || (cause = checker_of(model)->unsafe))) {
         errors_follow(cause);
         cause->aftermath = message;
-        return;
+        return NULL;
     }
-    struct finding *finding =
-        findings_get(findings, "crash", process, open ? open->call.caller : 0, 0);
+    struct finding *finding = findings_get(findings, is_mistake ? "crash" : "ended", process,
+                                           open ? open->call.caller : 0, 0);
     if (finding->count++)
-        return;
+        return NULL;
     finding->message = message;
+    finding->note = !is_mistake;
     account(finding, process, open,
             open ? "commands not known to have finished" : "kernels not known to have finished");
-    if (finding->detail)
+    if (is_mistake && finding->detail && strstr(finding->detail, "  kernel "))
         finding->fix =
             "a kernel may have gone outside its memory: `oclmux check --races` shows where";
+    return finding;
 }
 
-void check_crash(struct findings *findings, struct process *process, const char *how)
+void check_death(struct findings *findings, struct process *process, const char *how,
+                 bool is_mistake)
 {
     struct checker *checker = checker_of(model_of(process));
     if (checker->crash_reported)
         return;
     FOR_EACH_OPEN_CALL (open, process) {
-        report_crash(findings, process, open, how ? how : "ended");
+        report_death(findings, process, open, how ? how : "crashed or was killed", is_mistake);
         checker->crash_reported = true;
     }
-    if (!checker->crash_reported && how)
-        report_crash(findings, process, NULL, how);
+    /* Outside a call, _exit and exec look just like a crash. */
+    struct finding *finding =
+        checker->crash_reported
+            ? NULL
+            : report_death(findings, process, NULL, how ? how : "ended by a signal, _exit or exec",
+                           is_mistake && how);
+    if (finding)
+        finding->error_from = how ? 0 : 129; /* A wrapper script passes on a signal so. */
     checker->crash_reported = true;
 }
 

@@ -6,9 +6,10 @@
 
 /* Call for every event, before model_update. */
 void check_event(struct findings *findings, const struct event *event);
-/* `how` is "was killed by SIGSEGV" or the like; with NULL, only calls in flight are reported. Call
- * before check_event gets the end of the process. */
-void check_crash(struct findings *findings, struct process *process, const char *how);
+/* For a process that did not exit normally. `how` is "was killed by SIGSEGV" or the like, or NULL
+ * if that is not known. Call before check_event gets the end of the process. */
+void check_death(struct findings *findings, struct process *process, const char *how,
+                 bool is_mistake);
 /* Reports the process's calls that began before `deadline`. Returns whether there are any. */
 bool check_hang(struct findings *findings, struct process *process, uint64_t deadline,
                 uint64_t patience);
@@ -23,7 +24,7 @@ struct mapping {
 struct checker {
     struct finding *null_cause[BASES];  /* the last failure that left the program without one */
     VECTOR(struct finding *) no_device; /* which are probes if the program goes on to find one */
-    struct finding *overrun;            /* a launch beyond a limit, which a driver may not check */
+    struct finding *unsafe; /* a mistake that a driver may let through, and crash on later */
     bool got_device, got_context, crash_reported;
     struct map by_pointer;
     VECTOR(struct mapping) mappings; /* and shared allocations */

@@ -96,8 +96,10 @@ static void spread(struct model *model, const struct call *call, struct finding 
             checker_of(model)->null_cause[is->param[i].type] = cause;
     bool breaks =
         (is->role == ROLE_BUILD || is->role == ROLE_SET_ARG) && api_is_handle(is->param[0].type);
-    struct thing *subject =
-        breaks ? model_thing(model, is->param[0].type, call->arg[0].number) : NULL;
+    struct thing *subject = !breaks ? NULL
+                            : format_has_result(is)
+                                ? model_thing(model, TYPE_PROGRAM, call->result)
+                                : model_thing(model, is->param[0].type, call->arg[0].number);
     if (subject)
         subject->cause = cause;
 }
@@ -186,9 +188,14 @@ static struct finding *new_cause(struct findings *findings, struct model *model,
         return NULL;
     const char *kind = injected ? "injected" : is_build_failure(call) ? "build" : "call-failed";
     struct finding *finding =
-        findings_get(findings, kind, model->process, call->caller, variant_of(model, open, rule));
+        findings_get(findings, kind, model->process, site_of_user(model->process, open),
+                     variant_of(model, open, rule));
     if (!finding->message)
         describe(finding, &scope, rule);
+    /* Only counting devices is a probe, unless the program then fails. */
+    if (call->status == CL_DEVICE_NOT_FOUND && call->is->role == ROLE_LIST && !injected &&
+        !finding->consequences)
+        finding->error_from = finding->note = !call_number(call, "devices");
     struct checker *checker = checker_of(model);
     if (call->status != CL_DEVICE_NOT_FOUND || injected || !finding->call)
         finding->count++;
@@ -219,7 +226,7 @@ void errors_explain(struct findings *findings, struct model *model, struct open_
 
 void errors_follow(struct finding *cause)
 {
-    if (cause->note)
+    if (cause->note && !cause->error_from)
         cause->fix = "the program went on as if the call had succeeded: check its result";
     cause->note = false;
 }
@@ -241,9 +248,10 @@ void errors_foresee(struct findings *findings, struct model *model, struct open_
     const struct rule *rule = find_rule(&scope, BEFOREHAND);
     if (!rule)
         return;
-    struct finding *finding = findings_get(findings, "over-limit", model->process,
-                                           open->call.caller, variant_of(model, open, rule));
-    open->blame = checker_of(model)->overrun = finding;
+    struct finding *finding =
+        findings_get(findings, open->call.is->role == ROLE_LAUNCH ? "over-limit" : "bad-argument",
+                     model->process, open->call.caller, variant_of(model, open, rule));
+    open->blame = checker_of(model)->unsafe = finding;
     if (finding->count++)
         return;
     finding->call = unfinished_call_text(model->process, &open->call);

@@ -68,6 +68,7 @@ void findings_settle(struct findings *findings, const struct strings *suppressio
     map_free(&seen);
     findings->all.count = kept;
     FOR_EACH (each, &findings->all) {
+        (*each)->note &= !(*each)->error_from || findings->status < (*each)->error_from;
         for (size_t i = 0; i < suppressions->count; i++)
             (*each)->suppressed |= suppresses(suppressions->item[i], *each);
         ++*((*each)->suppressed ? &findings->suppressed

@@ -12,7 +12,8 @@ struct finding {
     struct site site;
     uint64_t count; /* 0 while it may yet prove harmless */
     uint64_t consequences;
-    bool note; /* it does not fail the check */
+    bool note;      /* it does not fail the check */
+    int error_from; /* a note that is an error from this exit status up; 0 for never */
     bool suppressed;
     /* Of the first occurrence. All are kept; all but the message may be NULL. */
     const char *message, *call, *detail, *fix, *process;
@@ -22,7 +23,8 @@ struct finding {
 struct findings {
     VECTOR(struct finding *) all;
     struct map index;
-    struct finding overflow;          /* stands in for all past the limit */
+    int status;              /* the program's, as a shell gives it; set it before findings_settle */
+    struct finding overflow; /* stands in for all past the limit */
     size_t errors, notes, suppressed; /* after findings_settle */
 };
 

@@ -13,7 +13,7 @@ static struct finding *blame(struct findings *findings, const char *kind, struct
 {
     struct finding *finding = findings_get(findings, kind, model->process, open->call.caller,
                                            (uintptr_t)model_kernel_name(model, open));
-    open->blame = finding;
+    open->blame = checker_of(model)->unsafe = finding;
     if (finding->count++)
         return NULL;
     finding->call = unfinished_call_text(model->process, &open->call);
@@ -86,7 +86,9 @@ ALWAYS_INLINE void inspect(struct findings *findings, struct model *model, struc
     if (!thing)
         return;
     const struct anchor here = {type, thing->handle, thing->context};
-    if (UNLIKELY(thing_is_released(thing)) && !model->untraced)
+    bool released = UNLIKELY(thing->references <= 0) && thing->created &&
+                    (!thing->borrowed || open->call.is->role == ROLE_RELEASE);
+    if (released && !model->untraced)
         report_released(findings, model, open, *thing, type, "");
     else if (!anchor->handle)
         *anchor = here;
@@ -118,6 +120,42 @@ static void inspect_arguments(struct findings *findings, struct model *model,
     details->releases_checked = model->releases;
 }
 
+static struct mapping *find_mapping(struct checker *checker, uint64_t pointer, bool is_allocation)
+{
+    uint32_t at = map_get(&checker->by_pointer, pointer << 1 | is_allocation);
+    return at == MAP_NONE ? NULL : &checker->mappings.item[at];
+}
+
+static void inspect_free(struct findings *findings, struct model *model, struct open_call *open)
+{
+    const struct mapping *memory =
+        find_mapping(checker_of(model), call_number(&open->call, "ptr"), true);
+    struct finding *finding = memory && !memory->count && !model->untraced
+                                  ? blame(findings, "double-release", model, open)
+                                  : NULL;
+    if (!finding)
+        return;
+    finding->message = keep_format("%" PRIu64 " bytes from %s are freed twice", memory->size,
+                                   memory->creator->name);
+    finding->detail =
+        keep_format("allocated by %s\n", site_text_at(model->process, memory->caller));
+    finding->fix = "free it once, and set the pointer to NULL";
+}
+
+/* Some drivers take any value for a buffer, and crash at the launch. */
+static void inspect_value(struct findings *findings, struct model *model, struct open_call *open)
+{
+    const struct call *call = &open->call;
+    struct kernel_arg *arg = value_size(&call->arg[SET_VALUE]) == model->process->who.word
+                                 ? model_argument(model, call)
+                                 : NULL;
+    if (!arg || arg->takes_any || open->blame ||
+        !value_at(&call->arg[SET_VALUE], 0, model->process->who.word))
+        return;
+    errors_foresee(findings, model, open);
+    arg->takes_any = !open->blame;
+}
+
 void lifetimes_enter(struct findings *findings, struct model *model, struct open_call *open)
 {
     const struct call *call = &open->call;
@@ -129,17 +167,25 @@ void lifetimes_enter(struct findings *findings, struct model *model, struct open
             inspect(findings, model, open, &anchor, type,
                     model_thing(model, type, call_item(call, i, k)));
     }
-    if (call->is->role == ROLE_SET_ARG)
-        inspect(findings, model, open, &anchor, TYPE_MEM, model_passed_mem(model, call));
+    const struct thing *mem = call->is->role == ROLE_SET_ARG ? model_passed_mem(model, call) : NULL;
+    if (mem)
+        inspect(findings, model, open, &anchor, TYPE_MEM, mem);
+    else if (call->is->role == ROLE_SET_ARG && call->is->count > SET_VALUE)
+        inspect_value(findings, model, open);
+    else if (call->is->role == ROLE_FREE)
+        inspect_free(findings, model, open);
     else if (call->is->role == ROLE_LAUNCH && open->layout->kernel >= 0)
         inspect_arguments(findings, model, open);
 }
 
-static void take_back(struct checker *checker, uint64_t pointer, bool is_allocation)
+static void take_back(struct checker *checker, uint64_t pointer, bool is_free)
 {
-    uint32_t at = map_get(&checker->by_pointer, pointer << 1 | is_allocation);
-    if (at != MAP_NONE && checker->mappings.item[at].count)
-        checker->mappings.item[at].count--;
+    struct mapping *mapping = find_mapping(checker, pointer, is_free);
+    if (mapping && mapping->count)
+        mapping->count--;
+    /* Khronos's C++ allocator frees shared memory that is still mapped. */
+    if (is_free && (mapping = find_mapping(checker, pointer, false)))
+        mapping->count = 0;
 }
 
 void lifetimes_leave(struct model *model, const struct open_call *open)

@@ -109,8 +109,13 @@ const char *model_kernel_name(const struct model *model, const struct open_call 
     return kernel ? kernel->name : NULL;
 }
 
-/* clSetKernelArg and its relatives start (kernel, index); only it has a size and bytes. */
-enum { SET_KERNEL, SET_INDEX, SET_SIZE, SET_VALUE };
+struct kernel_arg *model_argument(struct model *model, const struct call *call)
+{
+    struct thing *kernel = model_thing(model, TYPE_KERNEL, call->arg[SET_KERNEL].number);
+    if (!kernel || call->arg[SET_INDEX].number >= ARGS_LIMIT)
+        return NULL;
+    return MUST_AT(&thing_details(kernel)->args, (size_t)call->arg[SET_INDEX].number);
+}
 
 struct thing *model_passed_mem(struct model *model, const struct call *call)
 {
@@ -179,6 +184,18 @@ static uint64_t queue_flags(const struct call *call)
     return 0;
 }
 
+static uint64_t image_size(const struct model *model, const struct thing *image)
+{
+    static const uint64_t factors[] = {CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT,
+                                       CL_IMAGE_DEPTH};
+    uint64_t size = 1;
+    for (size_t i = 0; i < LENGTH(factors); i++) {
+        struct value factor = thing_fact(image, factors[i], 0);
+        size *= LARGER(value_at(&factor, 0, model->process->who.word), 1);
+    }
+    return size;
+}
+
 static void describe_kernel(struct model *model, const struct call *call, uint64_t handle)
 {
     const struct thing *original = model_first(model, call, TYPE_KERNEL);
@@ -211,7 +228,9 @@ static void describe(struct model *model, const struct open_call *open, struct t
     if (type == TYPE_MEM) {
         int region = open->layout->region;
         thing->flags = call_number(call, "flags");
-        thing->size = region >= 0 ? call_item(call, region, 1) : call_number(call, "size");
+        thing->size = region >= 0      ? call_item(call, region, 1)
+                      : thing->details ? image_size(model, thing)
+                                       : call_number(call, "size");
     }
     if (type == TYPE_KERNEL)
         describe_kernel(model, call, thing->handle);
@@ -235,6 +254,7 @@ static void take_result(struct model *model, const struct open_call *open, unsig
                             .context = context,
                             .created_at = call->caller,
                             .creator = call->is,
+                            .cause = call->status == CL_SUCCESS ? NULL : thing->cause,
                             .details = thing->details};
     if (type == TYPE_EVENT)
         thing->unset = call->is->role == ROLE_CREATE && call->is->group == GROUP_EVENT;
@@ -281,12 +301,12 @@ static void take_argument(struct model *model, const struct call *call)
     } else if (call->is->count > SET_VALUE && !call->arg[SET_VALUE].data) {
         arg.local_size = call->arg[SET_SIZE].number;
     }
-    struct thing *kernel = model_thing(model, TYPE_KERNEL, call->arg[SET_KERNEL].number);
-    if (!kernel || call->arg[SET_INDEX].number >= ARGS_LIMIT)
+    struct kernel_arg *old = model_argument(model, call);
+    if (!old)
         return;
-    struct details *details = thing_details(kernel);
-    struct kernel_arg *old = MUST_AT(&details->args, (size_t)call->arg[SET_INDEX].number);
-    details->fits &= arg.local_size <= old->local_size;
+    if (arg.local_size > old->local_size)
+        model_first(model, call, TYPE_KERNEL)->details->fits = false;
+    arg.takes_any = old->takes_any;
     *old = arg;
 }
 

@@ -15,6 +15,7 @@ struct stored_fact {
 
 struct kernel_arg {
     bool set;
+    bool takes_any; /* it is not known to need a buffer or an image */
     uint64_t local_size;
     uint64_t mem; /* the buffer or image that it holds, or 0 */
     uint32_t mem_number;
@@ -133,6 +134,10 @@ struct thing *model_param(struct model *model, const struct call *call, const ch
 /* The call's first input of that type, or NULL. */
 struct thing *model_first(struct model *model, const struct call *call, unsigned type);
 const char *model_kernel_name(const struct model *model, const struct open_call *open);
+/* clSetKernelArg and its relatives start (kernel, index); only it has a size and bytes. */
+enum { SET_KERNEL, SET_INDEX, SET_SIZE, SET_VALUE };
+/* The argument that such a call sets, or NULL. */
+struct kernel_arg *model_argument(struct model *model, const struct call *call);
 /* The buffer or image that a clSetKernelArg passes, or NULL. */
 struct thing *model_passed_mem(struct model *model, const struct call *call);
 uint64_t model_bytes_moved(struct model *model, const struct open_call *open);

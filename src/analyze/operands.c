@@ -200,6 +200,10 @@ static struct operand of_param(const struct scope *scope, int at, const char *pr
     }
     if (strcmp(property, "item") == 0)
         return scope->dimension < length ? number(call_item(call, at, scope->dimension)) : unknown;
+    if (strcmp(property, "word") == 0)
+        return call->arg[at].data ? number(value_at(&call->arg[at], scope->dimension,
+                                                    scope->model->process->who.word))
+                                  : unknown;
     if (strcmp(property, "length") == 0)
         return number(length);
     if (strcmp(property, "product") == 0) {

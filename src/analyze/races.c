@@ -15,6 +15,8 @@ static const struct {
     {"data race", "race",
      "put barrier(CLK_GLOBAL_MEM_FENCE) between these accesses, use atomics, or give each "
      "work-item its own element"},
+    {"-only buffer", "bad-access",
+     "create the buffer with CL_MEM_READ_WRITE, or stop the kernel from using it that way"},
     {"Invalid read", "bad-access",
      "check the index against the buffer's length; the global size is often rounded up past it"},
     {"Invalid write", "bad-access",

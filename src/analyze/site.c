@@ -5,6 +5,11 @@
 #include "base/file.h"
 #include "base/must.h"
 
+static bool is_wrapper_header(const char *file)
+{
+    return strstr(file, "CL/") && path_ends_with(file, ".hpp");
+}
+
 #ifdef HAVE_ELFUTILS_LIBDWFL_H
 #include <dlfcn.h>
 #include <dwarf.h>
@@ -20,8 +25,12 @@
     X(dwarf_getscopes) \
     X(dwarf_tag) \
     X(dwarf_diename) \
-    X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) \
-        X(dwarf_attr) X(dwarf_formstring)
+    X(dwfl_module_nextcu) \
+    X(dwarf_haspc) \
+    X(dwarf_getsrc_die) \
+    X(dwarf_linesrc) \
+    X(dwarf_lineno) X(dwarf_attr) X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getscopes_die) \
+        X(dwarf_getsrcfiles) X(dwarf_filesrc)
 
 static struct {
 #define FIELD(name) __typeof__(name) *(name);
@@ -60,16 +69,40 @@ static Dwfl_Module *open_module(const char *path)
     return new->module;
 }
 
-static const char *innermost_function(Dwarf_Die *unit, Dwarf_Addr address)
+static Dwarf_Word number_of(Dwarf_Die *scope, unsigned name)
 {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dw.dwarf_formudata(dw.dwarf_attr(scope, name, &attribute), &number);
+    return number;
+}
+
+/* Names the function, and moves out of inlined C++ wrappers to the line that used them. */
+static void follow_scopes(Dwarf_Die *unit, Dwarf_Addr address, struct place *place)
+{
+    Dwarf_Die *innermost = NULL;
     Dwarf_Die *scopes = NULL;
-    const char *name = NULL;
-    for (int i = 0, count = dw.dwarf_getscopes(unit, address, &scopes); i < count && !name; i++)
-        if (dw.dwarf_tag(&scopes[i]) == DW_TAG_subprogram ||
-            dw.dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-            name = dw.dwarf_diename(&scopes[i]);
+    Dwarf_Files *files = NULL;
+    int count = dw.dwarf_getscopes(unit, address, &innermost) > 0
+                    ? dw.dwarf_getscopes_die(innermost, &scopes)
+                    : 0;
+    dw.dwarf_getsrcfiles(unit, &files, NULL);
+    for (Dwarf_Die *scope = scopes; count > 0 && scope < scopes + count; scope++) {
+        bool inlined = dw.dwarf_tag(scope) == DW_TAG_inlined_subroutine;
+        const char *file =
+            inlined && is_wrapper_header(place->file)
+                ? dw.dwarf_filesrc(files, (size_t)number_of(scope, DW_AT_call_file), NULL, NULL)
+                : NULL;
+        if (file) {
+            place->file = file;
+            place->line = (int)number_of(scope, DW_AT_call_line);
+        } else if (inlined || dw.dwarf_tag(scope) == DW_TAG_subprogram) {
+            place->function = dw.dwarf_diename(scope) ? dw.dwarf_diename(scope) : place->function;
+            break;
+        }
+    }
+    free(innermost);
     free(scopes);
-    return name;
 }
 
 /* The units are walked because clang writes no index of their addresses. */
@@ -87,10 +120,11 @@ static struct place look_up(const char *path, Dwarf_Addr address)
             continue;
         Dwarf_Attribute attribute;
         const char *folder = dw.dwarf_formstring(dw.dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-        const char *function = innermost_function(unit, address - bias);
-        place = (struct place){function ? function : place.function,
-                               folder ? path_real(path_join(folder, file)) : file, 0};
+        place.file = file;
         dw.dwarf_lineno(line, &place.line);
+        follow_scopes(unit, address - bias, &place);
+        if (folder)
+            place.file = path_real(path_join(folder, place.file));
         break;
     }
     return place;
@@ -118,6 +152,30 @@ struct place site_place(const struct site *site)
         return (struct place){0};
     /* A return address belongs to the instruction after the call. */
     return look_up(site->module, site->offset - 1);
+}
+
+/* Remembered, as a failure may repeat a million times. */
+static bool is_in_wrapper(const struct process *process, uint64_t caller)
+{
+    static struct map known;
+    struct site site = site_of(process, caller);
+    uint64_t key =
+        hash_number(hash_string(site.modified, site.module ? site.module : ""), site.offset);
+    if (map_get(&known, key) == MAP_NONE) {
+        struct place place = site_place(&site);
+        bool in_namespace = place.function && (!strncmp(place.function, "_ZN2cl", 6) ||
+                                               !strncmp(place.function, "_ZNK2cl", 7));
+        must(map_put(&known, key, place.file ? is_wrapper_header(place.file) : in_namespace));
+    }
+    return map_get(&known, key);
+}
+
+uint64_t site_of_user(const struct process *process, const struct open_call *open)
+{
+    uint64_t caller = open->call.caller;
+    for (size_t i = 0; i < open->caller_count && is_in_wrapper(process, caller); i++)
+        caller = open->callers[i];
+    return caller;
 }
 
 const char *site_text(const struct site *site)

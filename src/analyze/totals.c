@@ -123,10 +123,10 @@ static void take_call(struct totals *totals, struct model *model, const struct o
         take_error(totals, total, call);
     } else if (role == ROLE_FINISH || role == ROLE_WAIT) {
         totals->now.waiting += duration;
-    } else if (role == ROLE_CREATE && call->is->result_type == TYPE_MEM &&
+    } else if (role == ROLE_CREATE && call->is->result_type == TYPE_MEM && call->result &&
                call_number(call, "flags") & CL_MEM_COPY_HOST_PTR) {
         totals->transfers[TO_DEVICE].count++;
-        totals->transfers[TO_DEVICE].bytes += call_number(call, "size");
+        totals->transfers[TO_DEVICE].bytes += model_thing(model, TYPE_MEM, call->result)->size;
     }
     totals->builds += role == ROLE_BUILD;
     totals->build_ns += role == ROLE_BUILD ? duration : 0;

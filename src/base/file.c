@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
 #include <strings.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -53,6 +54,23 @@ bool file_write_all(int fd, const void *data, size_t size)
         }
     }
     return true;
+}
+
+bool file_write_harmlessly(int fd, const void *data, size_t size)
+{
+    sigset_t deadly;
+    sigset_t before;
+    sigemptyset(&deadly);
+    sigaddset(&deadly, SIGPIPE);
+    sigaddset(&deadly, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &deadly, &before);
+    bool written = file_write_all(fd, data, size);
+    int error = errno;
+    if (!written && (error == EPIPE || error == EFBIG))
+        sigtimedwait(&deadly, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = error;
+    return written;
 }
 
 uint64_t file_size_limit(void)

@@ -13,6 +13,8 @@ void file_close(const int *fd);
 bool file_read(const char *path, size_t limit, struct text *text);
 bool file_read_fd(int fd, size_t limit, struct text *text);
 bool file_write_all(int fd, const void *data, size_t size);
+/* The same, but a closed pipe or a size limit is an error, not a signal that ends the host. */
+bool file_write_harmlessly(int fd, const void *data, size_t size);
 /* How large a file may grow before the kernel answers with SIGXFSZ. */
 uint64_t file_size_limit(void);
 /* Moves a long-lived descriptor away from the low numbers that programs reuse. */

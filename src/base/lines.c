@@ -21,11 +21,15 @@ struct lines lines_of(struct text *text)
 
 static void cut_comment(char *line)
 {
-    for (char *at = line; (at = strpbrk(at, "#;")); at++)
-        if (at == line || at[-1] == ' ' || at[-1] == '\t') {
+    for (char *at = line; (at = strpbrk(at, "#;\"'")); at++) {
+        bool after_blank = at == line || at[-1] == ' ' || at[-1] == '\t';
+        if (after_blank && (*at == '#' || *at == ';')) {
             *at = '\0';
             return;
         }
+        if (*at != '#' && *at != ';' && (after_blank || at[-1] == '=') && strchr(at + 1, *at))
+            at = strchr(at + 1, *at);
+    }
 }
 
 char *lines_next(struct lines *lines)

@@ -21,7 +21,7 @@ void log_line(const char *tail, const char *format, va_list args)
     TEXT_LITERAL(&line, "oclmux: ");
     text_plain(&line, text_get(&message));
     text_format(&line, "%s\n", tail);
-    file_write_all(STDERR_FILENO, line.data, line.size);
+    file_write_harmlessly(STDERR_FILENO, line.data, line.size);
     errno = error;
 }
 

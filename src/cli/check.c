@@ -48,15 +48,16 @@ static bool find_hangs(struct findings *findings, struct live *live, uint64_t pa
     FOR_EACH (each, &live->recording.processes) {
         struct process *process = *each;
         uint64_t now = live->recording.horizon - process->who.start + process->who.start_wall;
-        if (process->ended || process->stopped ||
-            !check_hang(findings, process, now - patience, patience))
-            continue;
-        any = true;
-        kill(process->who.pid, SIGKILL);
+        any |= !process->ended && !process->stopped &&
+               check_hang(findings, process, now - patience, patience);
     }
-    if (any)
-        kill(live->child, SIGKILL);
-    return any;
+    if (!any)
+        return false;
+    FOR_EACH (each, &live->recording.processes)
+        if ((*each)->growing)
+            kill((*each)->who.pid, SIGKILL);
+    kill(live->child, SIGKILL);
+    return true;
 }
 
 /* Being told to stop is no mistake of the program's. */
@@ -66,6 +67,14 @@ static bool was_interrupted(const struct live *live)
     return signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGPIPE;
 }
 
+static void judge_end(struct findings *findings, struct live *live, struct process *process)
+{
+    const char *how = live_death(live, process);
+    bool meant = live->over && process->who.pid == live->child && !live->status;
+    if (!meant && !process->stopped && !process->outlived && (how || !process->exited))
+        check_death(findings, process, how, !was_interrupted(live));
+}
+
 static void watch(struct findings *findings, struct live *live, uint64_t patience, int races)
 {
     TEXT(log);
@@ -73,9 +82,8 @@ static void watch(struct findings *findings, struct live *live, uint64_t patienc
     while (live_round(live)) {
         for (const struct event *event; (event = live_next(live));) {
             struct process *process = event->process;
-            if (event->kind == EVENT_END && !hung && !was_interrupted(live) && !process->stopped &&
-                (!process->exited || live_death(live, process)))
-                check_crash(findings, process, live_death(live, process));
+            if (event->kind == EVENT_END && !hung)
+                judge_end(findings, live, process);
             check_event(findings, event);
             model_update(event);
             if (event->kind == EVENT_END)
@@ -99,6 +107,9 @@ int verb_check(const struct options *options)
     FD(races) = options->races ? prepare_races(&live) : -1;
     live_start(&live, options->operands);
     watch(&findings, &live, options->hang_ns, races);
+    if (!was_interrupted(&live))
+        findings.status =
+            WIFSIGNALED(live.status) ? 128 + WTERMSIG(live.status) : WEXITSTATUS(live.status);
     findings_settle(&findings, &options->suppressions);
     if (options->json) {
         struct json json = {.out = &sink.text};

@@ -15,7 +15,8 @@
 #include "cli/launch.h"
 #include "config/environment.h"
 
-static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+static const int passed_on[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
 static volatile sig_atomic_t child;
 static const char *folder;
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "analyze/check.h"
+#include "base/process.h"
 #include "cli/stored.h"
 
 uint64_t report_share(uint64_t part, uint64_t whole, unsigned scale)
@@ -33,6 +34,11 @@ const char *report_error_name(cl_int status)
     return status ? keep_text(&text) : "NULL";
 }
 
+static bool may_be_running(const struct process *process)
+{
+    return process_exists(process->who.pid) && strcmp(process->who.host, process_host_name()) == 0;
+}
+
 int verb_report(const struct options *options)
 {
     struct recording recording;
@@ -41,8 +47,8 @@ int verb_report(const struct options *options)
     for (const struct event *event; (event = recording_next(&recording));) {
         struct process *process = event->process;
         bool ends = event->kind == EVENT_END;
-        if (ends && !process->exited && !reader_has_gaps(process))
-            check_crash(&report.findings, process, NULL);
+        if (ends && !process->exited && !reader_has_gaps(process) && !may_be_running(process))
+            check_death(&report.findings, process, NULL, true);
         check_event(&report.findings, event);
         totals_event(&report.totals, event, model_update(event));
         if (ends)

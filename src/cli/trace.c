@@ -14,9 +14,10 @@ static void add_death(struct text *out, struct live *live, struct process *proce
     FOR_EACH_OPEN_CALL (open, process)
         text_format(&calls, "%s\n", unfinished_call_text(process, &open->call));
     unfinished_commands(&kernels, process, NULL);
-    if (!how && (process->exited || (!calls.size && !kernels.size)))
+    if (!how && (process->exited || process->outlived))
         return;
-    cli_line(out, "+++ %s %s", process_label(process), how ? how : "ended without a normal exit");
+    cli_line(out, "+++ %s %s", process_label(process),
+             how ? how : "ended by a signal, _exit or exec");
     text_indent(out, "+++ in flight: ", calls.data, calls.size);
     text_indent(out, "+++ not known to have finished: ", kernels.data, kernels.size);
 }

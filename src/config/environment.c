@@ -13,6 +13,11 @@ const char *env_get(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool env_is_set(const char *name)
+{
+    return secure_getenv(name);
+}
+
 bool env_privileged(void)
 {
     return getauxval(AT_SECURE);

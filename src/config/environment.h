@@ -11,6 +11,7 @@
 #define ENV_PCI "OCLMUX_PCI"
 
 const char *env_get(const char *name); /* NULL if unset or empty */
+bool env_is_set(const char *name);     /* even if empty */
 bool env_privileged(void);
 /* The whole environment plus one entry, for a child process. */
 struct strings env_with(const char *entry);

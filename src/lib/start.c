@@ -39,7 +39,8 @@ static void start(void)
         config_start_log();
         loader_start(&lib_exports);
         loader_report();
-        entry = trace_start(layers_start(entry));
+        entry = layers_start(entry);
+        entry = trace_start(entry, entry != &route_table);
     }
     driver_thread = false;
     const struct platform *first = loader_shown()->chosen;

@@ -32,7 +32,7 @@ static void open_once(struct driver *driver, size_t images_before)
         if (elder->from->step == driver->from->step)
             continue;
         open_once(elder, images_before);
-        if (elder->list) {
+        if (elder->list && elder->from->verdict != VERDICT_NO_PLATFORM) {
             candidate_judge(driver->from, VERDICT_SHADOWED,
                             keep_format("another copy came first: %s", elder->from->path));
             return;
@@ -107,6 +107,15 @@ void drivers_load(struct driver *const *order, size_t count, bool overlap)
     for (size_t i = 0; i < count; i++)
         if (claim(order[i]))
             enumerate(order[i]);
+    /* A copy that turned out to offer nothing shadows nothing. */
+    for (size_t i = 0; i < count; i++)
+        if (order[i]->from->verdict == VERDICT_SHADOWED) {
+            candidate_judge(order[i]->from, VERDICT_PENDING, NULL);
+            order[i]->tried = false;
+            open_once(order[i], images_before);
+            if (claim(order[i]))
+                enumerate(order[i]);
+        }
 }
 
 void driver_count_devices(struct driver *driver)

@@ -88,6 +88,11 @@ void memo_lock(int fd, uint64_t patience_ns)
         sleep_ns(2 * MILLISECOND);
 }
 
+void memo_unlock(int fd)
+{
+    lock(fd, 0, F_UNLCK);
+}
+
 void memo_write(int fd, const struct plan *plan)
 {
     struct memo memo = {0, own_key, clock_ns(CLOCK_REALTIME), *plan};

@@ -22,8 +22,10 @@ struct memo_mark {
 int memo_open(uint64_t key);
 bool memo_read(int fd, size_t drivers, struct memo *memo);
 bool memo_has_casualty(int fd, uint64_t timeout_ns);
-/* Waits, for so long at most, to be the one process that runs the trial. Closing `fd` ends that. */
+/* Waits, for so long at most, to be the one process that runs the trial. */
 void memo_lock(int fd, uint64_t patience_ns);
+/* Closing is not enough, as a child that the host forked meanwhile shares the lock. */
+void memo_unlock(int fd);
 /* Also clears the marks of the dead. */
 void memo_write(int fd, const struct plan *plan);
 void memo_forget(void);

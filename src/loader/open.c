@@ -5,7 +5,8 @@
 #include "discover/resolve.h"
 #include "loader/driver.h"
 
-enum { LOADER_SIZE_LIMIT = 8 << 20 };
+/* No loader is larger, and so a large driver is never read. */
+enum { LOADER_CODE_LIMIT = 8 << 20, LOADER_FILE_LIMIT = 128 << 20 };
 
 /* glibc says: "WINNER: version `V' not found (required by NEEDY)". */
 static void judge_clash(struct driver *driver, const char *error, const char *mark,
@@ -53,14 +54,13 @@ static void judge_failure(struct driver *driver, const char *error, size_t image
 /* A loader must be known without calling it: it would load every driver again, or deadlock. Names
  * and exports do not tell, as clvk is a driver called libOpenCL.so.1 with the whole API. But only
  * loaders mention the vendors folder. */
-static bool is_loader(void *handle, const char *path)
+static bool is_loader(void *handle, const struct image *code)
 {
     static const char mark[] = "OpenCL/vendors";
-    struct stat file;
     TEXT(contents);
-    return dlsym(handle, "clGetPlatformIDs") && !dlsym(handle, "clIcdGetPlatformIDsKHR") &&
-           stat(path, &file) == 0 && file.st_size <= LOADER_SIZE_LIMIT &&
-           file_read(path, LOADER_SIZE_LIMIT, &contents) &&
+    return code->end - code->start <= LOADER_CODE_LIMIT && dlsym(handle, "clGetPlatformIDs") &&
+           !dlsym(handle, "clIcdGetPlatformIDsKHR") &&
+           file_read(code->path, LOADER_FILE_LIMIT, &contents) &&
            memmem(contents.data, contents.size, mark, sizeof mark - 1);
 }
 
@@ -70,7 +70,7 @@ static void find_entry(struct driver *driver)
     struct candidate *from = driver->from;
     void *lookup = dlsym(driver->handle, "clGetExtensionFunctionAddress");
     struct image image;
-    if (image_at((uintptr_t)lookup, &image) && is_loader(driver->handle, image.path)) {
+    if (image_at((uintptr_t)lookup, &image) && is_loader(driver->handle, &image)) {
         /* dlsym also searches what a library links to. */
         struct stat file;
         if (!from->file.st_ino ||

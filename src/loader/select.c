@@ -49,23 +49,26 @@ static void report_no_match(const struct shown *shown)
     log_problem("%s matches no device; found: %s", cite, all.size ? text_get(&all) : "none");
 }
 
-static bool is_vendors_own(const struct device *device, const struct candidate *driver)
+static bool is_of_vendor(const struct device *device, const struct setting_value *keys)
 {
-    const char *vendor = driver->key[DRIVER_PCI_VENDOR].text;
+    const char *vendor = keys[DRIVER_PCI_VENDOR].text;
     return vendor && strtoul(vendor, NULL, 16) == device->vendor;
+}
+
+static bool is_vendors_own(const struct device *device)
+{
+    return is_of_vendor(device, device->platform->driver->from->key);
 }
 
 /* A scheduler hides cards with variables that only the vendor's own driver obeys. */
 static bool evades_scheduler(const struct device *device)
 {
-    if (!(device->type & CL_DEVICE_TYPE_GPU) ||
-        is_vendors_own(device, device->platform->driver->from))
+    if (!(device->type & CL_DEVICE_TYPE_GPU) || is_vendors_own(device))
         return false;
-    for (size_t d = 0; d < loader.count; d++) {
-        const struct candidate *driver = loader.driver[d].from;
-        struct strings variables = strings_split(driver->key[DRIVER_VISIBILITY].text, ",");
-        for (size_t i = 0; is_vendors_own(device, driver) && i < variables.count; i++)
-            if (env_get(variables.item[i]))
+    for (const struct driver_section *each = config.drivers; each; each = each->next) {
+        struct strings variables = strings_split(each->key[DRIVER_VISIBILITY].text, ",");
+        for (size_t i = 0; is_of_vendor(device, each->key) && i < variables.count; i++)
+            if (env_is_set(variables.item[i]))
                 return true;
     }
     return false;
@@ -74,10 +77,10 @@ static bool evades_scheduler(const struct device *device)
 /* Of two platforms for one card, the vendor's own is preferred, and then the earlier. */
 static bool has_better_twin(const struct device *device, const struct shown *shown)
 {
-    int own = is_vendors_own(device, device->platform->driver->from);
+    int own = is_vendors_own(device);
     FOR_EACH_DEVICE (other, shown)
         if (other->shown && device_is_twin(device, other)) {
-            int other_own = is_vendors_own(other, other->platform->driver->from);
+            int other_own = is_vendors_own(other);
             if (other_own != own ? other_own : other->index < device->index)
                 return true;
         }
@@ -111,6 +114,10 @@ static void bind_to_rank(const struct shown *shown)
             if (card)
                 *card = each;
         }
+    if (!cards.count)
+        log_problem("%s: the scheduler's variables hide every card, or only the vendor's own "
+                    "driver knows which",
+                    setting_cite(SETTING_BIND));
     VECTOR_SORT(&cards, address_order);
     FOR_EACH_DEVICE (each, shown)
         each->shown = cards.count && each == cards.item[(size_t)LARGER(rank, 0) % cards.count];

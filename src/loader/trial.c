@@ -122,16 +122,20 @@ const char *trial_settle(const struct driver *drivers, struct plan *plan)
 
     struct strings words = describe(drivers, plan->count);
     FD(fd) = memo_open(key_of(drivers, plan->count, &words));
-    if (fd >= 0 && mode == PROBE_AUTO) {
-        if (recall(fd, began, plan))
-            return "remembered";
+    bool may_recall = fd >= 0 && mode == PROBE_AUTO;
+    if (may_recall && recall(fd, began, plan))
+        return "remembered";
+    if (may_recall)
         memo_lock(fd, plan->timeout_ns * (plan->count + 1U));
-        if (recall(fd, began, plan))
-            return "just done by another process";
-    }
-    if (!try_now(helper, &words, plan))
-        return "none, as the helper failed";
-    if (fd >= 0)
+    const char *outcome = "done now";
+    if (may_recall && recall(fd, began, plan))
+        outcome = "just done by another process";
+    else if (!try_now(helper, &words, plan))
+        outcome = "none, as the helper failed";
+    else if (fd < 0)
+        outcome = "done now; there is no private folder to remember it in";
+    else
         memo_write(fd, plan);
-    return fd >= 0 ? "done now" : "done now; there is no private folder to remember it in";
+    memo_unlock(fd);
+    return outcome;
 }

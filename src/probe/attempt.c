@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "loader/devices.h"
+
 /* Shared with the child. */
 struct progress {
     _Atomic uint64_t busy[CANDIDATES_LIMIT];
@@ -13,7 +15,7 @@ struct progress {
     atomic_bool done;
 };
 
-static _Noreturn void load(struct driver *drivers, const struct plan *plan,
+static _Noreturn void load(struct driver *drivers, const struct plan *plan, uint64_t linger_ns,
                            struct progress *progress)
 {
     static struct driver *order[CANDIDATES_LIMIT];
@@ -31,6 +33,12 @@ static _Noreturn void load(struct driver *drivers, const struct plan *plan,
     drivers_load(order, plan->count, plan->overlap);
     for (size_t i = 0; i < plan->count; i++) {
         driver_count_devices(order[i]);
+        *order[i]->busy = now_ns();
+        for (size_t p = 0; p < order[i]->platform_count; p++)
+            devices_describe(&(struct shown){&(struct platform *){&order[i]->platform[p]}, 1});
+        if (linger_ns)
+            sleep_ns(linger_ns);
+        *order[i]->busy = 0;
         progress->verdict[i] = (uint8_t)order[i]->from->verdict;
     }
     progress->done = true;
@@ -77,7 +85,7 @@ static enum attempt judge(struct plan *plan, const struct progress *progress,
     return ATTEMPT_CASUALTY;
 }
 
-enum attempt attempt(struct driver *drivers, struct plan *plan)
+enum attempt attempt(struct driver *drivers, struct plan *plan, uint64_t linger_ns)
 {
     struct progress *progress =
         mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -85,7 +93,7 @@ enum attempt attempt(struct driver *drivers, struct plan *plan)
     if (child < 0)
         return ATTEMPT_FAILED;
     if (child == 0)
-        load(drivers, plan, progress);
+        load(drivers, plan, linger_ns, progress);
     int status = 0;
     struct plan_step *late = watch(child, plan, progress, &status);
     enum attempt result = judge(plan, progress, late, status);

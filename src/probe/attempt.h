@@ -10,4 +10,5 @@ enum attempt {
     ATTEMPT_FAILED    /* through no driver's fault */
 };
 
-enum attempt attempt(struct driver *drivers, struct plan *plan);
+/* Each driver stays loaded, and to blame, for `linger_ns` more. */
+enum attempt attempt(struct driver *drivers, struct plan *plan, uint64_t linger_ns);

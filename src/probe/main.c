@@ -15,7 +15,7 @@ static struct driver drivers[CANDIDATES_LIMIT];
 /* Drops fatal drivers until the rest load. Returns how many work. */
 static size_t settle(struct plan *plan)
 {
-    for (enum attempt result; (result = attempt(drivers, plan)) != ATTEMPT_DONE;) {
+    for (enum attempt result; (result = attempt(drivers, plan, 0)) != ATTEMPT_DONE;) {
         if (result == ATTEMPT_FAILED || (result == ATTEMPT_UNCLEAR && !plan->overlap))
             exit(EXIT_FAILURE);
         if (result == ATTEMPT_UNCLEAR)
@@ -35,10 +35,28 @@ static bool company_may_matter(enum verdict verdict, bool is_first)
                           verdict == VERDICT_NO_PLATFORM));
 }
 
-static bool works_alone(const struct plan *plan, uint16_t driver)
+static struct plan_step alone(const struct plan *plan, uint16_t driver, uint64_t linger_ns)
 {
-    struct plan alone = {.timeout_ns = plan->timeout_ns, .count = 1, .step = {{.driver = driver}}};
-    return attempt(drivers, &alone) == ATTEMPT_DONE && alone.step[0].verdict == VERDICT_LOADED;
+    struct plan own = {.timeout_ns = plan->timeout_ns, .count = 1, .step = {{.driver = driver}}};
+    attempt(drivers, &own, linger_ns);
+    return own.step[0];
+}
+
+/* A driver's own thread may crash while another driver is at work and gets the blame. */
+static bool shift_blame(struct plan *plan, struct plan_step *accused, uint64_t took_ns)
+{
+    for (struct plan_step *other = plan->step; other < plan->step + plan->count; other++) {
+        struct plan_step result =
+            plan_is_fatal(other)
+                ? (struct plan_step){0}
+                : alone(plan, other->driver, SMALLER(took_ns, plan->timeout_ns / 2));
+        if (result.verdict == VERDICT_CRASHED) {
+            *other = result;
+            *accused = (struct plan_step){.driver = accused->driver};
+            return true;
+        }
+    }
+    return false;
 }
 
 static struct plan with_first(const struct plan *plan, size_t at)
@@ -54,12 +72,18 @@ static struct plan with_first(const struct plan *plan, size_t at)
 
 static void improve(struct plan *plan)
 {
+    uint64_t began = now_ns();
     size_t working = settle(plan);
+    uint64_t took_ns = now_ns() - began;
     for (size_t i = 0; i < plan->count && plan->count > 1; i++) {
         struct plan_step *step = &plan->step[i];
         if (!company_may_matter(step->verdict, i == 0) ||
-            !(step->works_alone = works_alone(plan, step->driver)))
+            !(step->works_alone = alone(plan, step->driver, 0).verdict == VERDICT_LOADED))
             continue;
+        if (step->verdict == VERDICT_CRASHED && shift_blame(plan, step, took_ns)) {
+            working = settle(plan);
+            continue;
+        }
         struct plan moved = with_first(plan, i);
         size_t now_working = settle(&moved);
         if (now_working > working) {

@@ -69,7 +69,10 @@ enum {
     FACT_DEVICE_TIME = 3, /* subject: that number; struct device_time */
     FACT_UNTRACED = 4,    /* the name of an extension function */
     FACT_FAILED_LOG = 5,  /* like CL_PROGRAM_BUILD_LOG, after a failure */
+    FACT_CALLERS = 6,     /* subject: a return address further out, after a failure */
 };
+
+enum { CALLERS_KEPT = 4 };
 
 struct module_fact {
     uint64_t bias, modified;

@@ -173,7 +173,7 @@ ALWAYS_INLINE struct open_call *push(struct read_stream *stream, const struct sc
     open->call.result = open->timed = 0;
     open->layout = &schema->layout[id];
     open->thread = stream->thread;
-    open->inputs.size = open->notes.size = 0;
+    open->inputs.size = open->notes.size = open->caller_count = 0;
     open->blame = NULL;
     return open;
 }
@@ -260,6 +260,8 @@ static bool take_fact(struct process *process, struct read_stream *stream, struc
     event->open = stream->depth ? &stream->stack.item[stream->depth - 1] : NULL;
     if (stream->in.bad)
         return false;
+    if (fact->key == FACT_CALLERS && event->open && event->open->caller_count < CALLERS_KEPT)
+        event->open->callers[event->open->caller_count++] = fact->subject;
     if (fact->key == FACT_MODULE)
         learn_module(process, fact);
     objects_learn_fact(&process->objects, fact);

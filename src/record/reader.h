@@ -16,6 +16,8 @@ struct open_call {
     struct call call;
     const struct call_layout *layout;
     pid_t thread;
+    uint64_t callers[CALLERS_KEPT]; /* beyond call.caller */
+    size_t caller_count;
     uint8_t *copy; /* of its data, once its chunk is gone */
     /* For consumers: */
     struct text inputs, notes;
@@ -71,7 +73,8 @@ struct process {
     bool exited;
     uint64_t size, scanned, damaged; /* bytes */
     bool begun, ended;
-    bool growing; /* its writer may add more */
+    bool growing;  /* its writer may add more */
+    bool outlived; /* it was still running when a live reader stopped */
     uint64_t last_ns;
     unsigned taken;             /* events so far */
     struct file_header *shared; /* in a live recording */

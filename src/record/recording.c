@@ -143,7 +143,9 @@ void recording_refresh(struct recording *recording, bool last)
     FOR_EACH (each, &recording->processes) {
         if ((*each)->ended)
             continue;
-        (*each)->growing = !last && is_running(*each);
+        bool running = is_running(*each);
+        (*each)->growing = running && !last;
+        (*each)->outlived = running && last;
         if ((*each)->begun)
             reader_refresh(*each);
     }
@@ -154,6 +156,9 @@ static void note_losses(struct recording *recording, const struct process *proce
 {
     const char *path =
         recording->live ? keep_format("process %d", process->who.pid) : process->path;
+    if (process->outlived && !process->exited)
+        strings_add(&recording->notes,
+                    keep_format("%s may still be running; its later calls were not seen", path));
     if (process->stopped)
         strings_add(&recording->notes,
                     keep_format("%s: recording stopped early (%s), and about %" PRIu64

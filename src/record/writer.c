@@ -30,7 +30,7 @@ static bool live;
 static struct writer {
     const char *path;
     int fd;
-    struct file_header *header;
+    struct file_header *_Atomic header;
     uint32_t streams;
     uint64_t backlog_base; /* bytes in chunks that a live reader cannot finish yet */
     atomic_bool stopped;
@@ -176,11 +176,12 @@ static void seal(struct stream *stream)
 
 static void unmap(struct stream *stream)
 {
-    if (stream->chunk)
-        munmap(stream->chunk, stream->mapped);
+    struct chunk_header *chunk = stream->chunk;
     stream->chunk = NULL;
     stream->at = NULL;
     stream->room = 0;
+    if (chunk)
+        munmap(chunk, stream->mapped);
 }
 
 bool writer_next_chunk(struct stream *stream, size_t need)
@@ -213,20 +214,20 @@ bool writer_next_chunk(struct stream *stream, size_t need)
     return true;
 }
 
+/* A program may exit from a signal handler that interrupted this very file, so nothing waits. */
 void writer_close_chunk(struct stream *stream)
 {
-    if (!stream->chunk)
+    if (!stream->chunk || !stream->room || pthread_mutex_trylock(&lock) != 0)
         return;
     size_t size = whole_pages(stream->mapped - stream->room + 1);
     seal(stream);
-    writer_lock();
     out.backlog_base -= stream->mapped;
     if (!live && size < stream->mapped && stream->offset + stream->mapped == out.header->end &&
         file_is_claimed(out.fd, CLAIM_RECORDING)) {
         stream->chunk->size = (uint32_t)size;
         out.header->end = stream->offset + size;
         if (ftruncate(out.fd, (off_t)out.header->end) != 0)
-            log_debug("cannot shorten %s: %s", out.path, strerror(errno));
+            out.header->end = stream->offset + (stream->chunk->size = (uint32_t)stream->mapped);
     }
     writer_unlock();
     unmap(stream);
@@ -234,12 +235,10 @@ void writer_close_chunk(struct stream *stream)
 
 void writer_mark_exit(void)
 {
-    writer_lock();
     if (out.header)
         out.header->exited = 1;
     if (out.header && live)
         reader_is_gone();
-    writer_unlock();
 }
 
 void writer_lock(void)

@@ -1,9 +1,9 @@
-/* Arguments whose length has to be found by reading them. */
+/* What has to be found by reading on: strings, lists, and the stack. */
 #include <errno.h>
 
 #include "trace/frame.h"
 
-enum { LIST_LIMIT = 1024 }; /* elements */
+enum { LIST_LIMIT = 1024 /* elements */, STACK_FRAME_LIMIT = 1 << 20 };
 
 static struct value unread(const uint8_t *pointer)
 {
@@ -58,4 +58,31 @@ struct value capture_strings(struct frame *frame, size_t index)
     }
     errno = error;
     return strings.data ? (struct value){joined->size, (const uint8_t *)text_get(joined)} : strings;
+}
+
+/* By frame pointers, which unoptimised code has. An unwinder could abort on a bad table; this way
+ * optimised code only ends the walk. */
+__attribute__((no_sanitize_address)) void capture_callers(struct frame *frame,
+                                                          const struct stack_link *link)
+{
+    struct tracer *tracer = frame->tracer;
+    bool outside = false; /* of our own functions */
+    for (size_t kept = 0, steps = 0; kept < CALLERS_KEPT && steps < 16; steps++) {
+        struct image image;
+        if (outside && (!image_at(link->address, &image) || !image.code))
+            return;
+        if (outside) {
+            tracer_meet_caller(tracer, link->address, frame->ticks);
+            stream_fact(&tracer->stream,
+                        &(struct fact){.subject = link->address, .key = FACT_CALLERS},
+                        frame->ticks);
+            kept++;
+        }
+        outside |= link->address == frame->call.caller;
+        uintptr_t distance = (uintptr_t)link->outer - (uintptr_t)link;
+        link = link->outer;
+        if (!distance || distance > STACK_FRAME_LIMIT || distance % sizeof(void *) ||
+            tracer_readable(tracer, (const uint8_t *)link, sizeof *link) < sizeof *link)
+            return;
+    }
 }

@@ -139,15 +139,21 @@ static void tell_kernel(struct frame *frame, cl_kernel kernel, bool for_recordin
                  per_device[k]);
 }
 
+static bool has_callback(const struct call *call)
+{
+    return call->arg[api_param_index(call->is, "callback")].number;
+}
+
 static void tell_build(struct frame *frame, bool for_recording)
 {
     const struct call *call = &frame->call;
     bool failed =
         call->status == CL_BUILD_PROGRAM_FAILURE || call->status == CL_COMPILE_PROGRAM_FAILURE ||
         call->status == CL_LINK_PROGRAM_FAILURE || call->status == CL_INVALID_BUILD_OPTIONS;
-    /* With a callback, the build may still be running. */
-    bool done =
-        call->status == CL_SUCCESS && !call->arg[api_param_index(call->is, "callback")].number;
+    /* With a callback, the build may still be running, or the callback has released the program. */
+    bool done = call->status == CL_SUCCESS && !has_callback(call);
+    if (has_callback(call) && !frame->retained)
+        return;
     const struct query program = {.function = API_clGetProgramInfo,
                                   .subject = format_has_result(call->is) ? frame_result(frame)
                                                                          : frame_pointer(frame, 0)};
@@ -161,7 +167,8 @@ static void tell_build(struct frame *frame, bool for_recording)
 
 static void tell_image(struct frame *frame, cl_mem image)
 {
-    static const cl_uint keys[] = {CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT};
+    static const cl_uint keys[] = {CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT,
+                                   CL_IMAGE_DEPTH};
     for (size_t k = 0; k < LENGTH(keys); k++)
         tell(frame, &(struct query){.function = API_clGetImageInfo, .subject = image}, keys[k]);
 }
@@ -181,6 +188,14 @@ bool facts_concern(const struct api_call *call)
     return call->role == ROLE_LIST || call->role == ROLE_CREATE || call->role == ROLE_BUILD;
 }
 
+void facts_prepare(struct frame *frame)
+{
+    const struct api_call *is = frame->call.is;
+    frame->retained = is->role == ROLE_BUILD && is->param[0].type == TYPE_PROGRAM &&
+                      has_callback(&frame->call) &&
+                      trace_next->clRetainProgram(frame_pointer(frame, 0)) == CL_SUCCESS;
+}
+
 void facts_gather(struct frame *frame, bool for_recording)
 {
     static atomic_bool told_all_devices;
@@ -196,6 +211,8 @@ void facts_gather(struct frame *frame, bool for_recording)
         tell(frame,
              &(struct query){.function = API_clGetProgramInfo, .subject = frame_pointer(frame, 0)},
              CL_PROGRAM_KERNEL_NAMES);
+    if (frame->retained)
+        trace_next->clReleaseProgram(frame_pointer(frame, 0));
     if (call->status != CL_SUCCESS || call->is->role != ROLE_CREATE)
         return;
     if (call->result)

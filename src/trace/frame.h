@@ -43,6 +43,7 @@ struct frame {
     uint64_t line;  /* the text trace's number for its unfinished line */
     uint64_t timed; /* the command's number, or 0 */
     uint64_t asked; /* a queue's properties, as the program passed them */
+    bool retained;  /* the program being built, so that its log can be read */
     bool forced;    /* profiling was added to them */
     cl_queue_properties properties[QUEUE_PROPERTIES_ROOM];
 };
@@ -69,6 +70,12 @@ ALWAYS_INLINE void *frame_result(const struct frame *frame)
     return pointer;
 }
 
+/* A failure may lie in a C++ wrapper that was not inlined, so its callers are recorded too. */
+struct stack_link {
+    const struct stack_link *outer;
+    uintptr_t address;
+};
+void capture_callers(struct frame *frame, const struct stack_link *link);
 struct value capture_string(struct tracer *tracer, const uint8_t *string);
 struct value capture_list(struct tracer *tracer, const uint8_t *list,
                           const struct api_param *param);
@@ -160,7 +167,7 @@ ALWAYS_INLINE bool frame_enter(struct frame *frame, enum api_id id, const struct
         hooks_before(frame);
     if (LIKELY(plan->record)) {
         if (UNLIKELY(!image_holds(&tracer->caller, (uintptr_t)caller)))
-            tracer_meet_caller(tracer, (uintptr_t)caller);
+            tracer_meet_caller(tracer, (uintptr_t)caller, ticks_now());
         stream_enter(&tracer->stream, is, &frame->call);
     }
     return true;
@@ -190,6 +197,8 @@ ALWAYS_INLINE void frame_leave(struct frame *frame, enum api_id id, const struct
             capture_output(frame, &is->param[i], i);
     if (UNLIKELY(plan->hooks))
         hooks_after(frame);
+    if (UNLIKELY(frame->call.status != CL_SUCCESS) && is->role != ROLE_QUERY && plan->record)
+        capture_callers(frame, __builtin_frame_address(0));
     if (LIKELY(plan->record))
         stream_leave(&frame->tracer->stream, is, &frame->call, frame->ticks);
     if (UNLIKELY(plan->hooks))

@@ -52,6 +52,8 @@ void hooks_before(struct frame *frame)
     if (plan->text)
         textlog_enter(frame);
     inject_before(frame);
+    if (!frame->answered && (recording || texting))
+        facts_prepare(frame);
     if (timing && !frame->answered)
         timing_before(frame);
     if (plan->text)
@@ -152,7 +154,7 @@ static void start_recording(const struct launcher *launcher, bool partial)
     writer_start(path_absolute(settings[SETTING_RECORD].text), &identity, env_get(ENV_LIVE));
 }
 
-const union api_table *trace_start(const union api_table *next)
+const union api_table *trace_start(const union api_table *next, bool next_changes)
 {
     static union api_table table;
     const char *file = settings[SETTING_TRACE_FILE].text;
@@ -180,7 +182,8 @@ const union api_table *trace_start(const union api_table *next)
         start_recording(&launcher, partial);
     for (size_t id = 0; id < API_SLOTS; id++) {
         const struct plan_of_call *plan = &trace_plans[id];
-        table.slot[id] = plan->record || plan->hooks ? trace_wrappers.slot[id] : next->slot[id];
+        table.slot[id] =
+            plan->record || plan->hooks || next_changes ? trace_wrappers.slot[id] : next->slot[id];
     }
     return &table;
 }

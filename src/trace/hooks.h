@@ -12,6 +12,7 @@ void hooks_answer(struct frame *frame, cl_int status);
 
 /* facts.c: what readers need to know and the program did not ask. */
 bool facts_concern(const struct api_call *call);
+void facts_prepare(struct frame *frame);
 void facts_gather(struct frame *frame, bool for_recording);
 
 /* lookups.c and extensions.c. A NULL wrapper means that there is none left. */

@@ -27,12 +27,12 @@ static int own_rank;
 static struct turn *turns;
 
 static struct output {
-    bool opened, closed;
+    bool opened, closed, may_signal;
     int fd;
     const char *path;
     struct stat file;
     struct turn *turn;
-    uint64_t pid, lines, limit;
+    uint64_t pid, lines;
     struct text text;
 } out;
 
@@ -115,7 +115,7 @@ static bool open_output(void)
     if (out.path)
         out.fd = file_claim(out.fd, CLAIM_TRACE);
     out.closed = !turns || out.fd < 0 || fstat(out.fd, &out.file) != 0;
-    out.limit = S_ISREG(out.file.st_mode) ? file_size_limit() : UINT64_MAX;
+    out.may_signal = !S_ISREG(out.file.st_mode) || file_size_limit() < INT64_MAX;
     if (!out.closed)
         find_turn();
     return !out.closed;
@@ -139,19 +139,12 @@ void output_after_fork(void)
     out.opened = out.closed = false;
 }
 
-static bool fits(size_t size)
-{
-    struct stat now;
-    errno = EFBIG;
-    return out.limit >= INT64_MAX ||
-           (fstat(out.fd, &now) == 0 && (uint64_t)now.st_size + size <= out.limit);
-}
-
 static void flush(void)
 {
     if (out.path && !file_is_claimed(out.fd, CLAIM_TRACE))
         out.fd = file_claim(open(out.path, O_WRONLY | O_APPEND | O_CLOEXEC), CLAIM_TRACE);
-    bool written = fits(out.text.size) && file_write_all(out.fd, out.text.data, out.text.size);
+    bool written = (out.may_signal ? file_write_harmlessly : file_write_all)(out.fd, out.text.data,
+                                                                             out.text.size);
     out.closed = !written;
     if (!written && out.path)
         log_warn("the trace in %s stopped: %s; the program goes on", out.path, strerror(errno));

@@ -128,7 +128,7 @@ void profiling_before(struct frame *frame)
     if (frame->call.is->role == ROLE_NEW_QUEUE)
         force(frame);
     else if (counts_references(key))
-        queues_collect(frame->tracer, NULL);
+        queues_collect(frame->tracer, NULL, false);
     else if (key == CL_QUEUE_PROPERTIES_ARRAY &&
              (traits = queues_forced(frame_pointer(frame, SUBJECT))) && traits->listed)
         answer_with_asked(frame, traits);

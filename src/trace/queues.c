@@ -21,7 +21,7 @@ struct queue {
     struct queue *next_busy;
 };
 
-/* Never held across a call to the driver, which may run the program's callbacks. */
+/* Never held across a call to the driver that may run the program's callbacks. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map by_handle, shared;
 static VECTOR(struct queue *) queues;
@@ -197,7 +197,29 @@ static void collect(struct tracer *tracer, struct queue *queue, bool finished)
     mark_busy(queue);
 }
 
-void queues_collect(struct tracer *tracer, cl_command_queue finished)
+static void on_completion(cl_event event UNUSED, cl_int status UNUSED, void *queue)
+{
+    struct tracer *tracer = tracer_own ? tracer_own : tracer_adopt();
+    if (tracer)
+        queues_collect(tracer, NULL, ((const struct queue *)queue)->traits.out_of_order);
+}
+
+/* Called with the lock, like collect. */
+static void collect_later(struct queue *queue)
+{
+    struct held_event *held = queue->traits.out_of_order ? queue->held.first : queue->held.last;
+    if (!queue->held.first || held->watched)
+        return;
+    cl_event event = held->event;
+    held->watched = true;
+    trace_next->clRetainEvent(event);
+    drop_lock();
+    trace_next->clSetEventCallback(event, CL_COMPLETE, on_completion, queue);
+    trace_next->clReleaseEvent(event);
+    take_lock();
+}
+
+void queues_collect(struct tracer *tracer, cl_command_queue finished, bool letting_go)
 {
     take_lock();
     struct queue *list = busy;
@@ -206,6 +228,8 @@ void queues_collect(struct tracer *tracer, cl_command_queue finished)
         struct queue *queue = list;
         list = queue->next_busy;
         collect(tracer, queue, queue->id == finished);
+        if (letting_go)
+            collect_later(queue);
     }
     drop_lock();
 }

@@ -7,7 +7,8 @@ struct held_event {
     struct held_event *next;
     cl_event event;
     uint64_t number;
-    bool shared; /* the program has it too */
+    bool shared;  /* the program has it too */
+    bool watched; /* by a callback */
 };
 
 struct queue_traits {
@@ -27,8 +28,10 @@ bool queues_has_room(cl_command_queue id);
 /* Takes over one reference to the event. Returns whether it is time to collect. */
 bool queues_hold(cl_command_queue id, const struct held_event *event);
 bool queues_shares(cl_event event);
-/* Records the times of the commands that are done, and lets their events go. */
-void queues_collect(struct tracer *tracer, cl_command_queue finished);
+/* Records the times of the commands that are done, and lets their events go. Events keep other
+ * objects alive, so if the program is `letting_go` of one, the rest follow as soon as they are
+ * done, by a callback. That is avoided otherwise, as it makes some drivers flush. */
+void queues_collect(struct tracer *tracer, cl_command_queue finished, bool letting_go);
 
 /* profiling.c */
 bool profiling_concerns(const struct api_call *call);

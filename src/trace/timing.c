@@ -17,12 +17,16 @@ void timing_start(uint32_t one_in)
     queues_start();
 }
 
-/* A program may let go of a queue without waiting for it. */
+static bool lets_go(const struct api_call *call)
+{
+    unsigned type = call->param[0].type;
+    return call->role == ROLE_RELEASE &&
+           (type == TYPE_QUEUE || type == TYPE_CONTEXT || type == TYPE_MEM);
+}
+
 static bool is_sync_point(const struct api_call *call)
 {
-    return call->role == ROLE_FINISH || call->role == ROLE_WAIT ||
-           (call->role == ROLE_RELEASE &&
-            (call->group == GROUP_QUEUE || call->group == GROUP_CONTEXT));
+    return call->role == ROLE_FINISH || call->role == ROLE_WAIT || lets_go(call);
 }
 
 bool timing_concerns(const struct api_call *call)
@@ -72,7 +76,7 @@ static bool hold(const struct frame *frame, const struct call_layout *layout)
     return queues_hold(frame_pointer(frame, (size_t)layout->queue), &held);
 }
 
-/* Or it may poll an event instead. */
+/* A program may poll an event instead of waiting for it. */
 static bool saw_completion(const struct call *call)
 {
     return call->id == API_clGetEventInfo &&
@@ -92,5 +96,6 @@ void timing_done(struct frame *frame)
               (layout->blocking >= 0 && call->arg[layout->blocking].number);
     if (due)
         queues_collect(frame->tracer,
-                       call->is->role == ROLE_FINISH ? frame_pointer(frame, 0) : NULL);
+                       call->is->role == ROLE_FINISH ? frame_pointer(frame, 0) : NULL,
+                       lets_go(call->is));
 }

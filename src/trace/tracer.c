@@ -96,16 +96,17 @@ void tracer_start(void)
 
 void tracer_finish(void)
 {
-    pthread_mutex_lock(&lock);
-    for (struct tracer *each = idle; each; each = each->next_idle)
-        writer_close_chunk(&each->stream);
-    pthread_mutex_unlock(&lock);
+    if (pthread_mutex_trylock(&lock) == 0) {
+        for (struct tracer *each = idle; each; each = each->next_idle)
+            writer_close_chunk(&each->stream);
+        pthread_mutex_unlock(&lock);
+    }
     if (tracer_own)
         writer_close_chunk(&tracer_own->stream);
     writer_mark_exit();
 }
 
-static void describe_module(struct tracer *tracer, const struct image *image)
+static void describe_module(struct tracer *tracer, const struct image *image, uint64_t ticks)
 {
     char real[PATH_MAX];
     const char *path = *image->path ? image->path : "/proc/self/exe";
@@ -119,10 +120,10 @@ static void describe_module(struct tracer *tracer, const struct image *image)
     text_str(&data, path);
     const struct fact fact = {
         image->start, FACT_MODULE, image->end, {data.size, (const uint8_t *)data.data}};
-    stream_fact(&tracer->stream, &fact, ticks_now());
+    stream_fact(&tracer->stream, &fact, ticks);
 }
 
-void tracer_meet_caller(struct tracer *tracer, uintptr_t address)
+void tracer_meet_caller(struct tracer *tracer, uintptr_t address, uint64_t ticks)
 {
     for (size_t i = 0; i < SMALLER(tracer->module_count, MODULES_KNOWN); i++)
         if (image_holds(&tracer->modules[i], address)) {
@@ -131,7 +132,7 @@ void tracer_meet_caller(struct tracer *tracer, uintptr_t address)
         }
     int error = errno;
     if (image_at(address, &tracer->caller)) {
-        describe_module(tracer, &tracer->caller);
+        describe_module(tracer, &tracer->caller, ticks);
     } else { /* Generated code: remember its neighbourhood. */
         tracer->caller.start = address & ~(uintptr_t)0xffff;
         tracer->caller.end = tracer->caller.start + 0x10000;
@@ -141,10 +142,12 @@ void tracer_meet_caller(struct tracer *tracer, uintptr_t address)
 }
 
 /* Waking and moving no waiters does nothing but compare a word, which the kernel reads safely. */
-static bool page_is_readable(struct tracer *tracer, uintptr_t address)
+static bool page_is_readable(struct tracer *tracer, const uint8_t *data, size_t offset)
 {
+    uintptr_t address = (uintptr_t)data + offset;
     uintptr_t page = address >> PAGE_BITS;
-    if (tracer->readable[page % PAGES_KNOWN] == page + 1)
+    /* A wrong size may reach into a page that has been unmapped since we knew it. */
+    if (!offset && tracer->readable[page % PAGES_KNOWN] == page + 1)
         return true;
     int error = errno;
     uint32_t other = 0;
@@ -165,7 +168,7 @@ static size_t rest_of_page(const uint8_t *data)
 size_t tracer_probe(struct tracer *tracer, const uint8_t *data, size_t size)
 {
     size_t good = 0;
-    while (good < size && page_is_readable(tracer, (uintptr_t)data + good))
+    while (good < size && page_is_readable(tracer, data, good))
         good += rest_of_page(data + good);
     return SMALLER(good, size);
 }
@@ -173,7 +176,7 @@ size_t tracer_probe(struct tracer *tracer, const uint8_t *data, size_t size)
 size_t tracer_string_length(struct tracer *tracer, const uint8_t *string, size_t limit)
 {
     size_t length = 0;
-    while (length < limit && page_is_readable(tracer, (uintptr_t)string + length)) {
+    while (length < limit && page_is_readable(tracer, string, length)) {
         size_t room = rest_of_page(string + length);
         size_t found = strnlen((const char *)string + length, room);
         length += found;

@@ -24,7 +24,7 @@ struct tracer *tracer_adopt(void);
 /* Closes the chunks that no running thread writes to. */
 void tracer_finish(void);
 /* Describes the caller's module in the stream, unless it has been. */
-void tracer_meet_caller(struct tracer *tracer, uintptr_t address);
+void tracer_meet_caller(struct tracer *tracer, uintptr_t address, uint64_t ticks);
 
 size_t tracer_probe(struct tracer *tracer, const uint8_t *data, size_t size);
 size_t tracer_string_length(struct tracer *tracer, const uint8_t *string, size_t limit);

@@ -248,3 +248,24 @@ MISTAKE(out_of_bounds)
 {
     run_source(rig, "kernel void k(global int *x) {\n    x[get_global_id(0) + 1000] = 1;\n}\n", 4);
 }
+
+MISTAKE(host_pointer_as_buffer)
+{
+    const float *pointer = data;
+    clSetKernelArg(rig->kernel, 1, sizeof pointer, &pointer);
+}
+
+MISTAKE(shared_memory)
+{
+    void *memory = clSVMAlloc(rig->context, CL_MEM_READ_WRITE, 64, 0);
+    clEnqueueSVMMap(rig->queue, CL_TRUE, CL_MAP_WRITE, memory, 64, 0, NULL, NULL);
+    for (unsigned long i = 0; i < scene_number; i++)
+        clSVMFree(rig->context, memory);
+}
+
+SCENE(count_accelerators)
+{
+    cl_uint count;
+    clGetDeviceIDs(rig_platform(0), CL_DEVICE_TYPE_ACCELERATOR, 0, NULL, &count);
+    exit((int)scene_number);
+}

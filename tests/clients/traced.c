@@ -1,4 +1,5 @@
 /* Scenes to trace and to record. */
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -259,4 +260,45 @@ SCENE(unified_memory)
         puts(reached);
         rig_release(&own);
     }
+}
+
+static void release_program(cl_program program, void *unused UNUSED)
+{
+    clReleaseProgram(program);
+}
+
+SCENE(build_and_let_go)
+{
+    printf("%d\n",
+           clBuildProgram(rig_program(&rig, "nonsense"), 0, NULL, "", release_program, NULL));
+}
+
+static void note_end(cl_context context UNUSED, void *ended)
+{
+    sem_post(ended);
+}
+
+/* Lets go of everything while a command is unfinished, and waits for the context to end. */
+SCENE(let_go)
+{
+    static sem_t ended;
+    sem_init(&ended, 0, 0);
+    cl_event gate = clCreateUserEvent(rig.context, NULL);
+    OK(clSetContextDestructorCallback(rig.context, note_end, &ended));
+    OK(clEnqueueCopyBuffer(rig.queue, rig.in, rig.out, 0, 0, 64, 1, &gate, NULL));
+    rig_release(&rig);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clReleaseEvent(gate));
+    sem_wait(&ended);
+}
+
+static void exit_now(int signal UNUSED)
+{
+    exit(EXIT_SUCCESS); // NOLINT(bugprone-signal-handler,cert-sig30-c): as many programs do
+}
+
+SCENE(exit_on_alarm)
+{
+    signal(SIGALRM, exit_now);
+    ualarm((useconds_t)scene_number, 0);
 }

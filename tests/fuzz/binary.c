@@ -44,7 +44,7 @@ static void read_every_way(const char *path)
     recording_open(&recording);
     for (const struct event *event; (event = recording_next(&recording)); out.size = 0) {
         if (event->kind == EVENT_END)
-            check_crash(&findings, event->process, "ended");
+            check_death(&findings, event->process, NULL, true);
         check_event(&findings, event);
         const struct span *span = model_update(event);
         totals_event(&totals, event, span);

@@ -100,6 +100,13 @@ static void meet_others(void)
         setenv(mark, "1", 1);
 }
 
+static void *misbehave_later(void *unused)
+{
+    sleep_ns(500 * MILLISECOND);
+    mock_misbehave("later");
+    return unused;
+}
+
 __attribute__((constructor)) static void open_mock(void)
 {
     Dl_info self;
@@ -119,6 +126,8 @@ __attribute__((constructor)) static void open_mock(void)
         fflush(stdout);
     meet_others();
     mock_misbehave("open");
+    if (mock_word("later", NULL))
+        pthread_create(&(pthread_t){0}, NULL, misbehave_later, NULL);
     mock_fill(&functions);
     shape_table();
     unsigned gpus = mock_number("gpus", 0);

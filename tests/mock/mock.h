@@ -7,14 +7,13 @@
  *   slots=N          end the table there, with garbage after it; `edge`: with unmapped memory
  *   named=FUNCTION   hand out clGetKernelSuggestedLocalWorkSize or another slot under this name
  *   bound=FUNCTION   fill that slot with the process's global function of the name
- *   WHEN=HOW         at `open`, `query`, `devices` or a call's name: segv, abort, exit, hang, kill
- *   if=FILE          only while that file exists
- *   rival=VARIABLE   abort in the company of another driver that names the same variable
- *   after=VARIABLE   offer no platform if a driver with sets=VARIABLE was opened before
- *   delay=MS dlopen=LIBRARY reenter[=thread] chatter log=FILE error=CODE commands=PATCH
- *   signs=FILE awaits=FILE   make a file, and wait for one, in the first query
- *   extensions offers=NAME   hand out all known extension functions, or one unknown
- *   two_tables no_profiling fake_times kernel=NAME
+ *   WHEN=HOW         at `open`, `query`, `devices`, `later` or a call's name: segv, abort, exit,
+ * hang, kill if=FILE          only while that file exists rival=VARIABLE   abort in the company of
+ * another driver that names the same variable after=VARIABLE   offer no platform if a driver with
+ * sets=VARIABLE was opened before delay=MS dlopen=LIBRARY reenter[=thread] chatter log=FILE
+ * error=CODE commands=PATCH signs=FILE awaits=FILE   make a file, and wait for one, in the first
+ * query extensions offers=NAME   hand out all known extension functions, or one unknown two_tables
+ * no_profiling fake_times kernel=NAME
  */
 #pragma once
 
