@@ -78,7 +78,8 @@ static bool is_possible(const struct test *test)
     for (size_t i = 0; i < lacks.count; i++)
         if (strstr(test->tags, lacks.item[i]))
             return false;
-    return !getenv("TESTS_ONLY") || strstr(test->tags, getenv("TESTS_ONLY"));
+    const char *only = getenv("TESTS_ONLY");
+    return !only || strstr(test->tags, only);
 }
 
 int main(void)

@@ -48,10 +48,10 @@ static void store_fact(struct thing *thing, uint64_t key, uint64_t aux, const st
     struct stored_fact *fact = find_fact(thing, key, aux);
     if (!fact)
         fact = MUST_ADD(&thing_details(thing)->facts);
+    uint8_t *copy = must_have(calloc(1, value_size(value) + 1));
+    memcpy(copy, value->data, value_size(value));
     free(fact->data);
-    *fact = (struct stored_fact){key, aux, value_size(value),
-                                 must_have(calloc(1, value_size(value) + 1))};
-    memcpy(fact->data, value->data, fact->size);
+    *fact = (struct stored_fact){key, aux, value_size(value), copy};
 }
 
 /* OpenCL numbers its queries in blocks, one for each type of object. */

@@ -78,11 +78,38 @@ static struct operand of_kernel(const struct thing *kernel, const char *property
                : unknown;
 }
 
+/* Properties that follow from how the object was made and used. */
+static struct operand of_history(struct model *model, const struct thing *thing,
+                                 const char *property)
+{
+    bool whole = !reader_has_gaps(model->process);
+    if (strcmp(property, "created") == 0)
+        return whole && !model->untraced ? number(thing->created) : unknown;
+    if (!thing->created)
+        return unknown;
+    if (strcmp(property, "size") == 0)
+        return thing->size ? number(thing->size) : unknown;
+    if (strcmp(property, "flags") == 0)
+        return number(thing->flags);
+    if (strcmp(property, "is_user") == 0)
+        return number(thing->creator->group == GROUP_EVENT);
+    if (strcmp(property, "queue_flags_asked") == 0) {
+        const struct thing *queue = model_thing(model, TYPE_QUEUE, thing->parent);
+        return queue && queue->created ? number(queue->flags) : unknown;
+    }
+    if (!whole)
+        return unknown;
+    if (strcmp(property, "built") == 0)
+        return number(thing->flags || thing->creator->role == ROLE_BUILD);
+    return of_kernel(thing, property);
+}
+
 static struct operand of_thing(const struct scope *scope, const struct thing *found,
                                const char *property)
 {
     if (!found)
         return unknown;
+    /* Copies, as looking up other objects may move these. */
     const struct thing thing = *found;
     const struct object object = *model_object(scope->model, found);
     const struct thing *device = model_device(scope->model, scope->open);
@@ -91,37 +118,14 @@ static struct operand of_thing(const struct scope *scope, const struct thing *fo
         if (strcmp(queries[row].name, property) == 0)
             return of_query(scope, &thing, device_handle, row);
     const char *version = fact_text(&thing, CL_DEVICE_VERSION);
+    struct value devices = thing_fact(&thing, CL_CONTEXT_DEVICES, 0);
     if (strcmp(property, "version") == 0 && version && api_parse_version(version))
         return (struct operand){true, api_parse_version(version), keep_format("%.10s", version)};
-    if (strcmp(property, "name") == 0)
-        return words(object.name);
-    if (strcmp(property, "created") == 0)
-        return reader_has_gaps(scope->model->process) || scope->model->untraced
-                   ? unknown
-                   : number(thing.created);
-    if (!thing.created)
-        return unknown;
-    if (strcmp(property, "size") == 0)
-        return thing.size ? number(thing.size) : unknown;
-    if (strcmp(property, "flags") == 0)
-        return number(thing.flags);
-    if (strcmp(property, "built") == 0)
-        return reader_has_gaps(scope->model->process)
-                   ? unknown
-                   : number(thing.flags || thing.creator->role == ROLE_BUILD);
-    const struct thing *queue =
-        object.type == TYPE_EVENT ? model_thing(scope->model, TYPE_QUEUE, thing.parent) : NULL;
-    if (strcmp(property, "queue_flags_asked") == 0)
-        return queue && queue->created ? number(queue->flags) : unknown;
-    if (strcmp(property, "has_device") == 0) {
-        struct value all = thing_fact(&thing, CL_CONTEXT_DEVICES, 0);
-        return all.data ? number(memmem(all.data, value_size(&all), &device_handle,
-                                        scope->model->process->who.word) != NULL)
-                        : unknown;
-    }
-    if (strcmp(property, "is_user") == 0)
-        return number(thing.creator->group == GROUP_EVENT);
-    return reader_has_gaps(scope->model->process) ? unknown : of_kernel(&thing, property);
+    if (strcmp(property, "has_device") == 0 && devices.data)
+        return number(memmem(devices.data, value_size(&devices), &device_handle,
+                             scope->model->process->who.word) != NULL);
+    return strcmp(property, "name") == 0 ? words(object.name)
+                                         : of_history(scope->model, &thing, property);
 }
 
 /* `arg` is the argument that the call sets, or else the first that was never set. */
@@ -185,11 +189,33 @@ static struct operand answer_size(const struct scope *scope)
                : unknown;
 }
 
+/* Properties of an array; `word` reads a structure as an array of words. */
+static struct operand of_array(const struct scope *scope, int at, const char *property)
+{
+    const struct call *call = &scope->open->call;
+    size_t length = call_length(call, at);
+    uint64_t product = 1;
+    uint64_t nulls = 0;
+    for (size_t k = 0; k < length; k++) {
+        nulls += !call_item(call, at, k);
+        if (__builtin_mul_overflow(product, call_item(call, at, k), &product))
+            product = UINT64_MAX;
+    }
+    if (strcmp(property, "item") == 0 && scope->dimension < length)
+        return number(call_item(call, at, scope->dimension));
+    if (strcmp(property, "word") == 0 && length)
+        return number(value_at(&call->arg[at], scope->dimension, scope->model->process->who.word));
+    if (strcmp(property, "product") == 0 && length)
+        return number(product);
+    if (strcmp(property, "nulls") == 0)
+        return number(nulls);
+    return strcmp(property, "length") == 0 ? number(length) : unknown;
+}
+
 static struct operand of_param(const struct scope *scope, int at, const char *property)
 {
     const struct call *call = &scope->open->call;
     const struct api_param *param = &call->is->param[at];
-    size_t length = call_length(call, at);
     if (!property)
         return number(param->shape == SHAPE_VALUE ? call->arg[at].number
                                                   : call->arg[at].number || call->arg[at].data);
@@ -198,33 +224,12 @@ static struct operand of_param(const struct scope *scope, int at, const char *pr
         render_param(&(struct render){&text, &scope->model->process->objects, false}, call, at);
         return words(keep_text(&text));
     }
-    if (strcmp(property, "item") == 0)
-        return scope->dimension < length ? number(call_item(call, at, scope->dimension)) : unknown;
-    if (strcmp(property, "word") == 0)
-        return call->arg[at].data ? number(value_at(&call->arg[at], scope->dimension,
-                                                    scope->model->process->who.word))
-                                  : unknown;
-    if (strcmp(property, "length") == 0)
-        return number(length);
-    if (strcmp(property, "product") == 0) {
-        uint64_t product = 1;
-        for (size_t k = 0; k < length; k++)
-            if (__builtin_mul_overflow(product, call_item(call, at, k), &product))
-                product = UINT64_MAX;
-        return length ? number(product) : unknown;
-    }
-    if (strcmp(property, "nulls") == 0) {
-        uint64_t nulls = 0;
-        for (size_t k = 0; k < length; k++)
-            nulls += !call_item(call, at, k);
-        return number(nulls);
-    }
     if (strcmp(property, "is_mem") == 0)
         return scope->model->untraced ? unknown
                                       : number(model_passed_mem(scope->model, call) != NULL);
-    return api_is_handle(param->type)
-               ? of_thing(scope, model_param(scope->model, call, param->name), property)
-               : unknown;
+    if (param->shape != SHAPE_VALUE)
+        return of_array(scope, at, property);
+    return of_thing(scope, model_param(scope->model, call, param->name), property);
 }
 
 struct operand operand_get(const struct scope *scope, const char *name, const char *property)

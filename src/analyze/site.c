@@ -29,7 +29,8 @@ static bool is_wrapper_header(const char *file)
     X(dwarf_haspc) \
     X(dwarf_getsrc_die) \
     X(dwarf_linesrc) \
-    X(dwarf_lineno) X(dwarf_attr) X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getscopes_die) \
+    X(dwarf_lineno) \
+    X(dwarf_attr) X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getscopes_die) \
         X(dwarf_getsrcfiles) X(dwarf_filesrc)
 
 static struct {
@@ -39,7 +40,8 @@ static struct {
 
 static bool open_libdw(void)
 {
-    static bool tried, usable;
+    static bool tried;
+    static bool usable;
     void *handle = tried ? NULL : dlopen("libdw.so.1", RTLD_LAZY);
     tried = true;
 #define LOAD(name) &&(dw.name = API_FUNCTION(__typeof__(dw.name), dlsym(handle, #name)))

@@ -89,16 +89,18 @@ static void add_backlog(struct text *out, struct process *process, const struct 
 static uint64_t awaited_on(struct model *model, const struct open_call *open, uint64_t queue)
 {
     const struct call *call = &open->call;
+    const struct thing *own = model_first(model, call, TYPE_QUEUE);
+    if (own && own->handle == queue)
+        return open->serial;
     uint64_t last = 0;
-    bool waits = false;
-    for (int i = 0; i < call->is->count; i++) {
-        unsigned type = api_is_output(&call->is->param[i]) ? TYPE_UINT : call->is->param[i].type;
-        for (size_t k = 0; (type == TYPE_QUEUE || type == TYPE_EVENT) && k < call_length(call, i);
-             k++) {
-            const struct thing *thing = model_thing(model, type, call_item(call, i, k));
+    bool waits = own;
+    for (unsigned left = open->layout->handles; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
+        for (size_t k = 0; call->is->param[i].type == TYPE_EVENT && k < call_length(call, i); k++) {
+            const struct thing *event = model_thing(model, TYPE_EVENT, call_item(call, i, k));
             waits = true;
-            if (thing && (type == TYPE_QUEUE ? thing->handle : thing->parent) == queue)
-                last = LARGER(last, type == TYPE_QUEUE ? open->serial : thing->size);
+            if (event && event->parent == queue)
+                last = LARGER(last, event->size);
         }
     }
     return waits ? last : open->serial;

@@ -15,6 +15,9 @@
 /* cl_khr_icd 2: the word in slots 0 and 31 of such a driver's table. */
 #define API_ICD2_TAG ((uintptr_t)(sizeof(void *) == 8 ? 0x4F50454E434C3331 : 0x434C3331))
 
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dims,
+                                         const size_t *offset, const size_t *global, size_t *local);
+
 typedef void (*api_function)(void);
 typedef void (*api_context_notify)(const char *, const void *, size_t, void *);
 typedef void (*api_context_gone)(cl_context, void *);

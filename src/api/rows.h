@@ -12,6 +12,7 @@
 #pragma once
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names
 #define API_IS_NONE                      SHAPE_NONE, TYPE_UINT, 0, 0, 0
 #define API_IS_VALUE(type)               SHAPE_VALUE, TYPE_##type, 0, 0, 0
 #define API_IS_ARRAY(type, count, item)  SHAPE_ARRAY, TYPE_##type, sizeof(item), count, 0
@@ -130,4 +131,5 @@
 #define API_DESCRIBE(name, version, revision, type, kind, group, role, ...) \
     {#name, version, revision, RESULT_##kind, API_TYPE_OF(type), GROUP_##group, ROLE_##role, \
      API_COUNT(__VA_ARGS__), {API_EACH(API_DESCRIBE_PARAM, API_COMMA, __VA_ARGS__)}}
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -70,7 +70,7 @@ static inline uint64_t hash_number(uint64_t seed, uint64_t number)
                      : (void)0)
 #define VECTOR_FREE(vector) (free((vector)->item), memset(vector, 0, sizeof *(vector)))
 #define FOR_EACH(each, vector) \
-    for (__typeof__(*(vector)->item) *each = (vector)->item; \
-         each && each < (vector)->item + (vector)->count; each++)
+    for (__typeof__(*(vector)->item) *(each) = (vector)->item; \
+         (each) && (each) < (vector)->item + (vector)->count; (each)++)
 
 bool vector_grow(void *address_of_items, size_t *room, size_t count, size_t size);

@@ -117,7 +117,7 @@ static bool was_found(const char *name)
     return false;
 }
 
-void diagnose_hardware(struct strings *problems, struct strings *notes)
+void diagnose_hardware(struct strings *problems)
 {
     struct strings vendors = {0};
     for (const struct driver_section *each = config.drivers; each; each = each->next) {
@@ -138,6 +138,10 @@ void diagnose_hardware(struct strings *problems, struct strings *notes)
                             : keep_format("unpack %.*s anywhere and name it in OCL_VENDOR_PATH",
                                           (int)strcspn(names, ":"), names)));
     }
+}
+
+void diagnose_twins(struct strings *notes)
+{
     const struct shown *shown = loader_shown();
     FOR_EACH_DEVICE (a, shown)
         FOR_EACH_DEVICE (b, shown)

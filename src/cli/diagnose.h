@@ -12,7 +12,8 @@ struct diagnosis {
 
 struct diagnosis diagnose_candidate(const struct candidate *candidate);
 /* Cards that no platform offers, and cards that two offer. */
-void diagnose_hardware(struct strings *problems, struct strings *notes);
+void diagnose_hardware(struct strings *problems);
+void diagnose_twins(struct strings *notes);
 
 struct program_report {
     const char *path;    /* NULL if there is no such program */

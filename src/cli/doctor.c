@@ -150,7 +150,8 @@ int verb_doctor(const struct options *options)
         if (!setting_is_off(settings[lists[i]].text) && selection_check(settings[lists[i]].text))
             log_problem("%s: %s", setting_cite(lists[i]), selection_check(settings[lists[i]].text));
     found.problems = *log_problems();
-    diagnose_hardware(&found.problems, &found.notes);
+    diagnose_hardware(&found.problems);
+    diagnose_twins(&found.notes);
     if (!loader_shown()->count && !found.problems.count)
         strings_add(
             &found.problems,

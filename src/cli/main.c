@@ -72,35 +72,45 @@ static void add_help(struct text *out, const char *left, const char *right)
                 left, right);
 }
 
+static void add_settings_help(struct text *out)
+{
+    TEXT_LITERAL(
+        out, "\nsettings (--drivers is also the variable OCL_DRIVERS and the ini key drivers):\n");
+    for (enum setting id = 0; id < SETTINGS; id++) {
+        const struct setting_row *row = &setting_rows[id];
+        const char *form = !*row->argument       ? "--%s%s"
+                           : may_stand_alone(id) ? "--%s[=%s]"
+                                                 : "--%s %s";
+        if (row->key)
+            add_help(out, keep_format(form, setting_key(id, '-'), row->argument), row->help);
+    }
+}
+
+static void add_verb_help(struct text *out, const struct verb *verb)
+{
+    text_format(out, "usage: oclmux %s %s\n%s\n\n", verb->name, verb->usage, verb->help);
+    for (const struct flag *flag = flags; flag < flags + LENGTH(flags); flag++) {
+        const char *short_form = flag->letter >= 'a' ? keep_format("-%c, ", flag->letter) : "";
+        if (strchr(verb->flags, flag->letter))
+            add_help(out,
+                     keep_format("%s--%s %s", short_form, flag->name,
+                                 flag->argument ? flag->argument : ""),
+                     flag->help);
+    }
+    if (takes_settings(verb))
+        add_settings_help(out);
+}
+
 static _Noreturn void show_help(const struct verb *verb)
 {
     struct sink sink = sink_open(NULL, STDOUT_FILENO);
-    struct text *out = &sink.text;
     if (verb)
-        text_format(out, "usage: oclmux %s %s\n%s\n\n", verb->name, verb->usage, verb->help);
+        add_verb_help(&sink.text, verb);
     else
-        TEXT_LITERAL(out, "usage: oclmux VERB [FLAGS]; `oclmux VERB --help` lists its flags\n\n");
+        TEXT_LITERAL(&sink.text,
+                     "usage: oclmux VERB [FLAGS]; `oclmux VERB --help` lists its flags\n\n");
     for (size_t i = 0; !verb && i < LENGTH(verbs); i++)
-        add_help(out, keep_format("%s %s", verbs[i].name, verbs[i].usage), verbs[i].help);
-    for (const struct flag *flag = flags; verb && flag < flags + LENGTH(flags); flag++)
-        if (strchr(verb->flags, flag->letter))
-            add_help(out,
-                     keep_format("%s--%s %s",
-                                 flag->letter >= 'a' ? keep_format("-%c, ", flag->letter) : "",
-                                 flag->name, flag->argument ? flag->argument : ""),
-                     flag->help);
-    if (verb && takes_settings(verb))
-        TEXT_LITERAL(
-            out,
-            "\nsettings (--drivers is also the variable OCL_DRIVERS and the ini key drivers):\n");
-    for (enum setting id = 0; verb && takes_settings(verb) && id < SETTINGS; id++)
-        if (setting_rows[id].key)
-            add_help(out,
-                     keep_format(!*setting_rows[id].argument ? "--%s%s"
-                                 : may_stand_alone(id)       ? "--%s[=%s]"
-                                                             : "--%s %s",
-                                 setting_key(id, '-'), setting_rows[id].argument),
-                     setting_rows[id].help);
+        add_help(&sink.text, keep_format("%s %s", verbs[i].name, verbs[i].usage), verbs[i].help);
     sink_close(&sink);
     exit(EXIT_SUCCESS);
 }

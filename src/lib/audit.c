@@ -39,6 +39,7 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
 }
 
 /* What we open ourselves is a driver, and clvk's is called libOpenCL.so.1. */
+// NOLINTNEXTLINE(readability-non-const-parameter): glibc declares it
 EXPORT char *la_objsearch(const char *name, uintptr_t *requester_is_ours, unsigned stage)
 {
     bool redirect = ours && stage == LA_SER_ORIG && !*requester_is_ours &&

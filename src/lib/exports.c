@@ -3,10 +3,6 @@
 #include "loader/route.h"
 #include "trace/trace.h"
 
-/* Older headers lack it. */
-cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint, const size_t *,
-                                         const size_t *, size_t *);
-
 ALWAYS_INLINE bool is_first_drivers(const void *object)
 {
     return LIKELY(object) &&

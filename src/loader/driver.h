@@ -23,17 +23,17 @@ struct platform {
 
 struct driver {
     struct candidate *from;
-    struct driver *elder; /* the copy before it, from an earlier step */
+    struct driver *elder; /* the copy before it in the order of discovery */
     void *handle;
-    bool tried;
     void *(*lookup)(const char *name);
     cl_int (*list)(cl_uint room, cl_platform_id *platforms, cl_uint *found);
     struct platform *platform;
     size_t platform_count;
     uint64_t load_ns;
-    bool program_clash;     /* it lost a library clash to the program, not to another driver */
     _Atomic uint64_t *busy; /* in a trial: when its present step began, or 0 */
-    atomic_bool claimed;
+    bool tried;
+    bool program_clash;  /* it lost a library clash to the program, not to another driver */
+    atomic_bool claimed; /* by the thread that asks it for platforms */
 };
 
 /* Opens the drivers in this order and asks them for their platforms. */

@@ -82,8 +82,8 @@ void platforms_arrange(void)
     shown.filtered = settings[SETTING_DEVICES].text || settings[SETTING_BIND].number == BIND_RANK;
     /* Asking for devices starts threads in some drivers, so it waits unless something needs it. */
     bool count_all = hide_empty || shown.filtered || (total > 1 && sorts_by_devices());
-    for (struct driver *driver = loader.driver; driver && driver < loader.driver + loader.count;
-         driver++) {
+    for (size_t d = 0; d < loader.count; d++) {
+        struct driver *driver = &loader.driver[d];
         if (count_all || driver->from->step == STEP_CATALOGUE)
             driver_count_devices(driver);
         for (size_t i = 0; i < driver->platform_count; i++) {

@@ -1,6 +1,5 @@
 /* OCL_DEVICES and OCL_BIND. */
 #include "base/log.h"
-#include "base/map.h"
 #include "base/pattern.h"
 #include "loader/devices.h"
 
@@ -87,41 +86,55 @@ static bool has_better_twin(const struct device *device, const struct shown *sho
     return false;
 }
 
-static int address_order(const void *left, const void *right)
+static bool precedes(const struct device *a, const struct device *b)
 {
-    const struct device *a = *(struct device *const *)left;
-    const struct device *b = *(struct device *const *)right;
     int order = *a->pci && *b->pci ? strcmp(a->pci, b->pci) : COMPARE(*b->pci, *a->pci);
-    return order ? order : COMPARE(a->index, b->index);
+    return order ? order < 0 : a->index < b->index;
 }
 
-static void bind_to_rank(const struct shown *shown)
+/* Hides the devices that no rank should get. Returns how many are left. */
+static size_t keep_cards(const struct shown *shown)
 {
-    int rank = env_launcher().local_rank;
-    if (rank < 0)
-        log_problem("%s: no launcher gave this process a node-local rank, so it counts as 0",
-                    setting_cite(SETTING_BIND));
     cl_device_type wanted = CL_DEVICE_TYPE_ALL;
+    size_t count = 0;
     FOR_EACH_DEVICE (each, shown) {
         each->shown &= !evades_scheduler(each);
         if (each->shown && each->type & CL_DEVICE_TYPE_GPU)
             wanted = CL_DEVICE_TYPE_GPU;
     }
-    VECTOR(struct device *) cards = {0};
-    FOR_EACH_DEVICE (each, shown)
-        if (each->shown && each->type & wanted && !has_better_twin(each, shown)) {
-            struct device **card = VECTOR_ADD(&cards);
-            if (card)
-                *card = each;
-        }
-    if (!cards.count)
-        log_problem("%s: the scheduler's variables hide every card, or only the vendor's own "
-                    "driver knows which",
+    FOR_EACH_DEVICE (each, shown) {
+        each->shown &= each->type & wanted && !has_better_twin(each, shown);
+        count += each->shown;
+    }
+    return count;
+}
+
+static size_t place_by_address(const struct device *device, const struct shown *shown)
+{
+    size_t before = 0;
+    FOR_EACH_DEVICE (other, shown)
+        before += other->shown && precedes(other, device);
+    return before;
+}
+
+static void bind_to_rank(const struct shown *shown)
+{
+    int rank = env_launcher().local_rank;
+    size_t cards = keep_cards(shown);
+    const struct device *own = NULL;
+    if (rank < 0)
+        log_problem("%s: no launcher gave this process a node-local rank, so it counts as 0",
                     setting_cite(SETTING_BIND));
-    VECTOR_SORT(&cards, address_order);
+    if (!cards) {
+        log_problem("%s: the scheduler's variables leave no card to this process",
+                    setting_cite(SETTING_BIND));
+        return;
+    }
     FOR_EACH_DEVICE (each, shown)
-        each->shown = cards.count && each == cards.item[(size_t)LARGER(rank, 0) % cards.count];
-    VECTOR_FREE(&cards);
+        if (each->shown && place_by_address(each, shown) == (size_t)LARGER(rank, 0) % cards)
+            own = each;
+    FOR_EACH_DEVICE (each, shown)
+        each->shown = each == own;
 }
 
 void devices_select(const struct shown *shown)

@@ -2,9 +2,6 @@
 #include "../mock/mock.h"
 #include "scene.h"
 
-cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint, const size_t *,
-                                         const size_t *, size_t *);
-
 static const char *platform_text(cl_platform_id platform, cl_platform_info param)
 {
     static char text[256];

@@ -61,8 +61,8 @@ EXPORT cl_int clInitLayer(cl_uint room UNUSED, const cl_icd_dispatch *target, cl
 }
 
 #ifndef LEGACY
-cl_int clInitLayerWithProperties(cl_uint, const cl_icd_dispatch *, cl_uint *,
-                                 const cl_icd_dispatch **, const cl_properties *);
+cl_int clInitLayerWithProperties(cl_uint room, const cl_icd_dispatch *target, cl_uint *count,
+                                 const cl_icd_dispatch **table, const cl_properties *properties);
 cl_int clDeinitLayer(void);
 
 EXPORT cl_int clInitLayerWithProperties(cl_uint room UNUSED, const cl_icd_dispatch *target,
