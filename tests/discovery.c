@@ -217,3 +217,14 @@ TEST_IF(a_user_without_root_runs_a_driver_from_home, "root real plain")
     PRINTS("unset OCL_ICD_VENDORS; OCL_DRIVERS=mine as_nobody ./client platforms begin compute end",
            "Oclgrind\n");
 }
+
+TEST_IF(input_past_a_limit_is_refused_in_little_memory, "plain")
+{
+    EXPECT("mock a; truncate -s 20G big.ini v/big.icd; ulimit -v 60000; OCL_CONFIG=big.ini client "
+           "platforms",
+           0, "a\n",
+           "oclmux: cannot read */big.ini: larger than the limit*\noclmux: skipped driver big "
+           "*larger than the limit*");
+    EXPECT("mkdir r; truncate -s 20G r/a.oclmux; ulimit -v 60000; oclmux report r", 1, "",
+           "*holds no recording that can be read\n");
+}

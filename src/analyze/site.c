@@ -16,22 +16,14 @@ static bool is_wrapper_header(const char *file)
 #include <elfutils/libdwfl.h>
 
 /* Opened when needed: the command must run where libdw is not installed. */
+// clang-format off
 #define LIBDW(X) \
-    X(dwfl_begin) \
-    X(dwfl_report_elf) \
-    X(dwfl_report_end) \
-    X(dwfl_standard_find_debuginfo) \
-    X(dwfl_module_addrname) \
-    X(dwarf_getscopes) \
-    X(dwarf_tag) \
-    X(dwarf_diename) \
-    X(dwfl_module_nextcu) \
-    X(dwarf_haspc) \
-    X(dwarf_getsrc_die) \
-    X(dwarf_linesrc) \
-    X(dwarf_lineno) \
-    X(dwarf_attr) X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getscopes_die) \
-        X(dwarf_getsrcfiles) X(dwarf_filesrc)
+    X(dwfl_begin) X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_standard_find_debuginfo) \
+    X(dwfl_module_addrname) X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) \
+    X(dwarf_linesrc) X(dwarf_lineno) X(dwarf_getscopes) X(dwarf_getscopes_die) X(dwarf_tag) \
+    X(dwarf_diename) X(dwarf_attr) X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getsrcfiles) \
+    X(dwarf_filesrc)
+// clang-format on
 
 static struct {
 #define FIELD(name) __typeof__(name) *(name);
