@@ -65,11 +65,10 @@ private_PROGRAMS = probe
 probe_SOURCES = src/probe/attempt.c src/probe/main.c
 probe_LDADD = $(CORE)
 
-# Not built by libtool or with the user's flags: it must link to nothing, not even a sanitizer.
-private_DATA = audit.so
-audit.so: src/lib/audit.c
-	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) -I. $(CPPFLAGS) $(AM_CFLAGS) -O2 -fno-stack-protector -fPIC \
-		-shared -nostdlib -o $@ $<
+# Not built with the user's flags: it needs its tail call, and goes into programs of any kind.
+private_DATA = liboclmux-redirect.so
+liboclmux-redirect.so: src/lib/redirect.c
+	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) -I. $(CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -shared -o $@ $< $(LIBS)
 
 BUILT_SOURCES = catalogue.inc
 catalogue.inc: conf/drivers.ini
@@ -116,8 +115,8 @@ uninstall-hook:
 	if cmp -s $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; then \
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
-EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/audit.c \
+EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
 	src/lib/versions.awk conf docs scripts setup README
-CLEANFILES = audit.so catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)
+CLEANFILES = $(private_DATA) catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)
 
 include tests/local.mk

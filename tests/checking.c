@@ -152,11 +152,10 @@ TEST_IF(findings_gate_ci, "lines")
            "*error[leak]: 20 memory objects*");
 }
 
-TEST(a_site_without_debug_information_is_an_object_and_offset)
+TEST_IF(a_site_without_debug_information_is_an_object_and_offset, "lines")
 {
-    EXPECT("mock a; objcopy --strip-all $BUILT/client bare 2>/dev/null || llvm-objcopy-14 "
-           "--strip-all $BUILT/client bare; oclmux check ./bare leak=20",
-           1, "", "*  in */bare+0x*");
+    EXPECT("mock a; objcopy --strip-all $BUILT/client bare; oclmux check ./bare leak=20", 1, "",
+           "*  in */bare+0x*");
     PRINTS("cp $BUILT/client old; oclmux record -o r ./old leak=20; touch -d yesterday old; oclmux "
            "report r",
            "*  in */old+0x*");
@@ -201,9 +200,9 @@ TEST_IF(processes_under_a_script_are_accounted_for, "plain")
 
 TEST_IF(findings_skip_the_cxx_wrappers, "plain")
 {
-    DO("mock a; put CL/wrap.hpp 'static inline int wrap(void) { return clFlush(0) + 1; }';"
-       "put m.c '#include <CL/cl.h>\\n#include \"CL/wrap.hpp\"\\nint main(void) {\\n return wrap() "
-       "+ 35;\\n}'");
+    DO("mock a; put CL/wrap.hpp 'static inline int wrap(void) { return clFlush(0) + 1; }';put m.c "
+       "'#include <CL/cl.h>\\n#include \"CL/wrap.hpp\"\\nint main(void) {\\n return wrap() + "
+       "35;\\n}'");
     for (int level = 0; level <= 2; level += 2)
         EXPECT(
             keep_format("cc -g -O%d -DCL_TARGET_OPENCL_VERSION=120 m.c $LIB -o m; oclmux check ./m",

@@ -130,3 +130,13 @@ TEST_IF(run_reaches_a_program_however_it_finds_the_library, "plain")
            "3\n");
     PRINTS("cp -a $TREE 'a b'; 'a b/bin/oclmux' run opener libOpenCL.so 1", "1 */a b/*");
 }
+
+TEST_IF(run_leaves_other_libraries_and_a_driver_called_libopencl_alone, "plain")
+{
+    PRINTS("driver clvk/libOpenCL.so.1 name=clvk; OCL_VENDOR_PATH=clvk/libOpenCL.so.1 oclmux run "
+           "client platforms",
+           "clvk\n");
+    PRINTS("mock a; cp $BUILT/opener .; patchelf --set-rpath $BUILT opener; oclmux run ./opener "
+           "plugin.so 1",
+           "constructor: 1\n*");
+}

@@ -1,7 +1,6 @@
 #include "cli/launch.h"
 
 #include <errno.h>
-#include <gnu/libc-version.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -87,14 +86,12 @@ void launch_prepare(const char *program)
                  config.library);
     arrange_runtime(program);
     /* LD_PRELOAD cannot hold a space, but the folders that it is looked up in can. */
-    prepend("LD_PRELOAD", strchr(config.library, ' ') ? "liboclmux.so" : config.library);
+    bool by_name = strchr(config.library, ' ');
+    const char *redirect = config_tree_private("liboclmux-redirect.so");
+    if (redirect)
+        prepend("LD_PRELOAD", by_name ? path_name(redirect) : redirect);
+    prepend("LD_PRELOAD", by_name ? "liboclmux.so" : config.library);
     prepend("LD_LIBRARY_PATH", links);
-    /* Before 2.35, any auditor makes every call between libraries slow. */
-    const char *auditor = config_tree_private("audit.so");
-    const char *auditors = env_get("LD_AUDIT");
-    if (auditor && strverscmp(gnu_get_libc_version(), "2.35") >= 0 &&
-        !(auditors && strstr(auditors, auditor)))
-        prepend("LD_AUDIT", auditor);
     /* AddressSanitizer refuses to start behind any preloaded library. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

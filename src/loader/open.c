@@ -92,7 +92,11 @@ static void find_entry(struct driver *driver)
 void driver_open(struct driver *driver, size_t images_before)
 {
     /* Lazy, as under ocl-icd: drivers with unused, unresolved symbols work there. */
-    driver->handle = dlopen(driver->from->path, RTLD_LAZY | RTLD_LOCAL);
+    const char *path = driver->from->path;
+    const int flags = RTLD_LAZY | RTLD_LOCAL;
+    /* clvk's driver is called libOpenCL.so.1, and `oclmux run` redirects dlopen of that. */
+    driver->handle =
+        strstr(path, "/libOpenCL.so") ? dlmopen(LM_ID_BASE, path, flags) : dlopen(path, flags);
     if (driver->handle) {
         find_entry(driver);
     } else {
