@@ -56,24 +56,23 @@ struct anchor {
 };
 
 static NEVER_INLINE void compare(struct findings *findings, struct model *model,
-                                 struct open_call *open, const struct anchor *a,
-                                 const struct anchor *b)
+                                 struct open_call *open, struct anchor a, struct anchor b)
 {
-    uint64_t first = platform_of(model, a->type, a->handle);
-    uint64_t second = platform_of(model, b->type, b->handle);
+    uint64_t first = platform_of(model, a.type, a.handle);
+    uint64_t second = platform_of(model, b.type, b.handle);
     bool platforms = first && second && first != second;
     struct finding *finding =
-        platforms || (a->context && b->context)
+        platforms || (a.context && b.context)
             ? blame(findings, platforms ? "mixed-platforms" : "mixed-contexts", model, open)
             : NULL;
     if (!finding)
         return;
     unsigned owner = platforms ? TYPE_PLATFORM : TYPE_CONTEXT;
     finding->message =
-        keep_format("%s belongs to %s, but %s to %s", check_name(model, a->type, a->handle),
-                    check_name(model, owner, platforms ? first : a->context),
-                    check_name(model, b->type, b->handle),
-                    check_name(model, owner, platforms ? second : b->context));
+        keep_format("%s belongs to %s, but %s to %s", check_name(model, a.type, a.handle),
+                    check_name(model, owner, platforms ? first : a.context),
+                    check_name(model, b.type, b.handle),
+                    check_name(model, owner, platforms ? second : b.context));
     finding->fix = platforms
                        ? "objects cannot cross platforms: make a context on each, and copy data "
                          "through the host"
@@ -85,15 +84,15 @@ ALWAYS_INLINE void inspect(struct findings *findings, struct model *model, struc
 {
     if (!thing)
         return;
-    const struct anchor here = {type, thing->handle, thing->context};
     bool released = UNLIKELY(thing->references <= 0) && thing->created &&
                     (!thing->borrowed || open->call.is->role == ROLE_RELEASE);
     if (released && !model->untraced)
         report_released(findings, model, open, *thing, type, "");
     else if (!anchor->handle)
-        *anchor = here;
-    else if (UNLIKELY(here.context != anchor->context || !here.context))
-        compare(findings, model, open, anchor, &here);
+        *anchor = (struct anchor){type, thing->handle, thing->context};
+    else if (UNLIKELY(thing->context != anchor->context || !thing->context))
+        compare(findings, model, open, *anchor,
+                (struct anchor){type, thing->handle, thing->context});
 }
 
 /* A kernel does not keep its arguments alive. */

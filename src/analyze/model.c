@@ -4,6 +4,22 @@
 
 enum { ARGS_LIMIT = 4096 };
 
+struct thing *model_look_up(struct model *model, unsigned type, uint64_t handle)
+{
+    struct objects *objects = &model->process->objects;
+    const struct object *object = objects_get(objects, type, handle);
+    if (!object)
+        return NULL;
+    size_t room = model->things.room;
+    struct thing *thing = MUST_AT(&model->things, (size_t)(object - objects->all.item));
+    if (model->things.room != room)
+        memset(model->recent, 0, sizeof model->recent);
+    thing->handle = handle;
+    model->recent[model_recent_at(type, handle)] =
+        (struct recent){objects_key(type, handle), thing};
+    return thing;
+}
+
 struct details *thing_details(struct thing *thing)
 {
     if (!thing->details)

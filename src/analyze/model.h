@@ -74,8 +74,21 @@ struct span {
     pid_t thread;
 };
 
+/* A loop uses the same few objects, each several times for one call. */
+struct recent {
+    uint64_t key;
+    struct thing *thing;
+};
+enum { RECENT = 64 };
+
+static inline size_t model_recent_at(unsigned type, uint64_t handle)
+{
+    return (handle >> 3 ^ handle >> 9 ^ type) % RECENT;
+}
+
 struct model {
     struct process *process;
+    struct recent recent[RECENT];
     VECTOR(struct thing) things; /* beside process->objects.all */
     uint64_t serial;             /* of the last command */
     uint64_t releases;           /* of memory objects, for good */
@@ -102,15 +115,14 @@ static inline struct model *model_of(struct process *process)
 }
 
 /* NULL for a NULL handle. Valid until another new handle is looked up. */
-static inline struct thing *model_thing(struct model *model, unsigned type, uint64_t handle)
+struct thing *model_look_up(struct model *model, unsigned type, uint64_t handle);
+
+ALWAYS_INLINE struct thing *model_thing(struct model *model, unsigned type, uint64_t handle)
 {
-    struct objects *objects = &model->process->objects;
-    const struct object *object = objects_get(objects, type, handle);
-    if (!object)
-        return NULL;
-    struct thing *thing = MUST_AT(&model->things, (size_t)(object - objects->all.item));
-    thing->handle = handle;
-    return thing;
+    const struct recent *recent = &model->recent[model_recent_at(type, handle)];
+    if (LIKELY(recent->key == objects_key(type, handle) && handle))
+        return recent->thing;
+    return model_look_up(model, type, handle);
 }
 
 static inline struct object *model_object(const struct model *model, const struct thing *thing)
