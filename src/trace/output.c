@@ -141,8 +141,6 @@ void output_after_fork(void)
 
 static void flush(void)
 {
-    if (out.path && !file_is_claimed(out.fd, CLAIM_TRACE))
-        out.fd = file_claim(open(out.path, O_WRONLY | O_APPEND | O_CLOEXEC), CLAIM_TRACE);
     bool written = (out.may_signal ? file_write_harmlessly : file_write_all)(out.fd, out.text.data,
                                                                              out.text.size);
     out.closed = !written;
@@ -163,6 +161,9 @@ static bool begin_turn(void)
 
 static void start_line(pid_t thread, const struct text *inputs)
 {
+    /* Once for each line: the program does not close descriptors during a call. */
+    if (out.path && !file_is_claimed(out.fd, CLAIM_TRACE))
+        out.fd = file_claim(open(out.path, O_WRONLY | O_APPEND | O_CLOEXEC), CLAIM_TRACE);
     if (out.turn->open_line)
         TEXT_LITERAL(&out.text, RENDER_UNFINISHED "\n");
     if (!out.turn->first_thread)
