@@ -37,10 +37,10 @@ tests_plugin_so_SOURCES = tests/clients/plugin.c
 tests_plugin_so_CFLAGS = $(FOR_MODULE)
 tests_plugin_so_LDFLAGS = $(AS_MODULE) $(AS_CLIENT)
 tests_plugin_so_LDADD = $(OPENCL)
-EXTRA_tests_client_DEPENDENCIES = libOpenCL.la
-EXTRA_tests_saxpy_DEPENDENCIES = libOpenCL.la
-EXTRA_tests_work_DEPENDENCIES = libOpenCL.la
-EXTRA_tests_plugin_so_DEPENDENCIES = libOpenCL.la
+EXTRA_tests_client_DEPENDENCIES = libOpenCL.la Makefile
+EXTRA_tests_saxpy_DEPENDENCIES = libOpenCL.la Makefile
+EXTRA_tests_work_DEPENDENCIES = libOpenCL.la Makefile
+EXTRA_tests_plugin_so_DEPENDENCIES = libOpenCL.la Makefile
 
 tests_mock_so_SOURCES = tests/mock/answers.c tests/mock/calls.c tests/mock/driver.c src/api/calls.c
 tests_mock_so_CFLAGS = $(FOR_MODULE)

@@ -2,7 +2,7 @@
 # Read before each command of a test.
 unset "${!OCL_@}" "${!OPENCL_@}" "${!SLURM_@}" "${!OMPI_@}" "${!XDG_@}" CONDA_PREFIX LD_LIBRARY_PATH LD_PRELOAD
 export HOME=$PWD XDG_RUNTIME_DIR=$PWD OCL_ICD_VENDORS=$PWD/v OCLMUX_PCI=$PWD/pci LC_ALL=C
-export PATH=$TREE/bin:$BUILT:$PATH LIB=$TREE/lib/libOpenCL.so.1
+export PATH=$TREE/bin:$BUILT:$PATH:/sbin LIB=$TREE/lib/libOpenCL.so.1
 export POCL_CACHE_DIR=$SCRATCH/pocl
 ulimit -c 0
 

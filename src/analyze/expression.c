@@ -115,7 +115,10 @@ static struct operand parse(struct parser *parser, int binding)
 
 bool expression_holds(const struct scope *scope, const char *condition)
 {
+    /* A call may fail a million times, so nothing is kept. */
+    const struct block *mark = keep_mark();
     struct operand result = parse(&(struct parser){scope, condition}, 0);
+    keep_release(mark);
     return result.known && result.number;
 }
 

@@ -56,12 +56,15 @@ bool keep_failed(void)
     return failed;
 }
 
-void keep_release(void)
+const struct block *keep_mark(void)
 {
-    for (struct block *block = atomic_exchange(&blocks, NULL), *next; block; block = next) {
-        next = block->next;
-        free(block);
-    }
+    return blocks;
+}
+
+void keep_release(const struct block *mark)
+{
+    for (struct block *block; (block = blocks) != mark; free(block))
+        blocks = block->next;
 }
 
 void strings_add(struct strings *list, const char *string)

@@ -13,8 +13,9 @@ const char *keep_string(const char *string);
 const char *keep_text(struct text *text);
 const char *keep_format(const char *format, ...) PRINTF(1);
 bool keep_failed(void);
-/* Frees all of it, for tests that start over. */
-void keep_release(void);
+/* Frees all that was kept since the mark was taken; with NULL, everything. For one thread only. */
+const struct block *keep_mark(void);
+void keep_release(const struct block *mark);
 
 struct strings {
     const char **item; /* ends with NULL */

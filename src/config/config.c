@@ -137,5 +137,5 @@ void config_reset(void)
     config = (struct config){0};
     memset(settings, 0, sizeof settings);
     log_reset();
-    keep_release();
+    keep_release(NULL);
 }
