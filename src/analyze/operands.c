@@ -47,7 +47,7 @@ static const struct {
 static struct operand of_query(const struct scope *scope, const struct thing *thing,
                                uint64_t device, size_t row)
 {
-    int form = queries[row].form;
+    unsigned form = queries[row].form;
     if (form == TEXTUAL) {
         struct strings parts = strings_split(fact_text(thing, queries[row].key), ";");
         return parts.count ? words(strings_join(&parts, ", ")) : unknown;
