@@ -116,7 +116,8 @@ uninstall-hook:
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
-	src/lib/versions.awk conf docs scripts setup README
+	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/timeline.png \
+	$(wildcard $(srcdir)/docs/*.md)
 CLEANFILES = $(private_DATA) catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)
 
 include tests/local.mk
