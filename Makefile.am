@@ -13,39 +13,29 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections $(WARNINGS)
 AM_LDFLAGS = -Wl,--gc-sections
 
-noinst_LTLIBRARIES = libcore.la libtrace.la libanalyze.la
+noinst_LTLIBRARIES = libcore.la liblayers.la libanalyze.la
 CORE = libcore.la $(INIH_LIBS)
-libcore_la_SOURCES = \
-	src/base/file.c src/base/heap.c src/base/image.c src/base/intern.c src/base/json.c \
-	src/base/keep.c src/base/lines.c src/base/log.c src/base/map.c src/base/pattern.c \
-	src/base/process.c src/base/text.c \
-	src/api/calls.c src/api/constants.c \
-	src/config/config.c src/config/environment.c src/config/inifile.c src/config/sections.c \
-	src/config/settings.c \
-	src/discover/add.c src/discover/candidate.c src/discover/choose.c \
-	src/discover/discover.c src/discover/resolve.c \
-	src/loader/clean.c src/loader/devices.c src/loader/enumerate.c src/loader/layers.c \
-	src/loader/load.c src/loader/loader.c src/loader/lookup.c src/loader/memo.c \
-	src/loader/open.c src/loader/own.c src/loader/plan.c src/loader/platforms.c \
-	src/loader/route.c src/loader/select.c src/loader/trial.c \
-	src/record/objects.c src/record/render.c src/record/render_value.c src/record/schema.c \
-	src/record/selection.c src/record/stream.c src/record/ticks.c src/record/writer.c
-libtrace_la_SOURCES = \
-	src/trace/capture.c src/trace/extensions.c src/trace/facts.c src/trace/hooks.c \
-	src/trace/inject.c src/trace/lookups.c src/trace/output.c src/trace/profiling.c \
-	src/trace/queues.c src/trace/textlog.c src/trace/timing.c src/trace/tracer.c \
-	src/trace/wrappers.c
-libanalyze_la_SOURCES = \
-	src/record/chunks.c src/record/reader.c src/record/recording.c src/record/runs.c \
-	src/analyze/arguments.c src/analyze/builds.c src/analyze/check.c src/analyze/commands.c \
-	src/analyze/errors.c src/analyze/expression.c src/analyze/findings.c \
-	src/analyze/histogram.c src/analyze/lifetimes.c src/analyze/listing.c \
-	src/analyze/model.c src/analyze/operands.c src/analyze/races.c src/analyze/site.c \
-	src/analyze/timeline.c src/analyze/totals.c src/analyze/unfinished.c
+libcore_la_SOURCES =
+liblayers_la_SOURCES =
+libanalyze_la_SOURCES =
+oclmux_SOURCES =
+BUILT_SOURCES = catalogue.inc
+
+# Each folder lists its own sources.
+include src/base/local.mk
+include src/api/local.mk
+include src/config/local.mk
+include src/discover/local.mk
+include src/loader/local.mk
+include src/format/local.mk
+include src/layers/local.mk
+include src/reader/local.mk
+include src/analyze/local.mk
+include src/cli/local.mk
 
 lib_LTLIBRARIES = libOpenCL.la
 libOpenCL_la_SOURCES = src/lib/exports.c src/lib/start.c
-libOpenCL_la_LIBADD = libtrace.la $(CORE)
+libOpenCL_la_LIBADD = liblayers.la $(CORE)
 EXTRA_libOpenCL_la_DEPENDENCIES = exports.map
 # nodelete: drivers keep pointers into the library. The run path is explained in start.c; it is
 # padded because valgrind 3.19 reports glibc's wide read of a shorter one.
@@ -54,11 +44,6 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/./oclmux/'
 
 bin_PROGRAMS = oclmux
-oclmux_SOURCES = \
-	src/cli/check.c src/cli/cli.c src/cli/diagnose.c src/cli/doctor.c src/cli/export.c \
-	src/cli/inventory.c src/cli/launch.c src/cli/list.c src/cli/live.c src/cli/main.c \
-	src/cli/record.c src/cli/report.c src/cli/report_json.c src/cli/report_text.c \
-	src/cli/run.c src/cli/show.c src/cli/stored.c src/cli/trace.c
 oclmux_LDADD = libanalyze.la $(CORE)
 
 private_PROGRAMS = probe
@@ -70,7 +55,6 @@ private_DATA = liboclmux-redirect.so
 liboclmux-redirect.so: src/lib/redirect.c
 	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) -I. $(CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -shared -o $@ $< $(LIBS)
 
-BUILT_SOURCES = catalogue.inc
 catalogue.inc: conf/drivers.ini
 	$(AM_V_GEN)grep -v '^#' $< | od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g' >$@
 exports.map: src/api/calls.def src/lib/versions.awk

@@ -11,11 +11,12 @@ TEST(folders_use_only_what_they_may)
         {"discover", "config base"},
         {"loader", "discover config api base"},
         {"probe", "loader discover config api base"},
-        {"record", "api base"},
-        {"trace", "record config api base"},
-        {"analyze", "record api base"},
-        {"lib", "trace record loader discover config api base"},
-        {"cli", "analyze record loader discover config api base"},
+        {"format", "api base"},
+        {"reader", "format api base"},
+        {"layers", "format config api base"},
+        {"analyze", "reader format api base"},
+        {"lib", "layers format loader discover config api base"},
+        {"cli", "analyze reader format loader discover config api base"},
     };
     PRINTS("ls $SOURCE/../src | wc -l", keep_format("%zu\n", LENGTH(allowed)));
     for (size_t i = 0; i < LENGTH(allowed); i++)

@@ -4,9 +4,9 @@
 
 #include "analyze/histogram.h"
 #include "base/file.h"
+#include "format/writer.h"
 #include "harness.h"
-#include "record/recording.h"
-#include "record/writer.h"
+#include "reader/recording.h"
 
 enum { CALLS = 4000, DEPTH = 3 };
 

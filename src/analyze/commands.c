@@ -105,7 +105,7 @@ static void enqueue(struct model *model, const struct open_call *open, uint64_t 
     }
     if (layout->blocking >= 0 && call->arg[layout->blocking].number) {
         finish(model_thing(model, TYPE_QUEUE, queue), model->serial);
-        finish_events(model, call, api_param_index(call->is, "wait"));
+        finish_events(model, call, api_param_index(call->is, PARAM(wait)));
     }
 }
 
@@ -127,7 +127,7 @@ void commands_update(struct model *model, const struct open_call *open)
         finish_events(model, call, call->is->count - 1);
     else if (role == ROLE_QUERY && saw_completion(call))
         finish_events(model, call, 0);
-    else if (queue && (api_is_work(call->is) || role == ROLE_COMMAND))
+    else if (queue && (api_has_role(call->is, ROLES_WORK) || role == ROLE_COMMAND))
         enqueue(model, open, queue);
 }
 

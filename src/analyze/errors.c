@@ -74,7 +74,7 @@ static struct finding *earlier_cause(struct model *model, const struct open_call
     int bad = bad_handle(model, open);
     if (bad >= 0)
         return checker->null_cause[call->is->param[bad].type];
-    if (call->status == CL_INVALID_VALUE && api_param_index(call->is, "num_devices") >= 0 &&
+    if (call->status == CL_INVALID_VALUE && api_param_index(call->is, PARAM(num_devices)) >= 0 &&
         !call_number(call, "num_devices") && !checker->got_device)
         return checker->null_cause[TYPE_DEVICE];
     const struct thing *broken =

@@ -203,9 +203,9 @@ void lifetimes_leave(struct model *model, const struct open_call *open)
                 pointer,  mem ? mem->handle : 0, model_bytes_moved(model, open), call->caller, 1,
                 call->is, role == ROLE_ALLOC};
     } else if (role == ROLE_UNMAP || role == ROLE_FREE) {
-        int at = call->is->count > 1
-                     ? LARGER(api_param_index(call->is, "ptr"), api_param_index(call->is, "ptrs"))
-                     : -1;
+        int at = call->is->count > 1 ? LARGER(api_param_index(call->is, PARAM(ptr)),
+                                              api_param_index(call->is, PARAM(ptrs)))
+                                     : -1;
         for (size_t k = 0; at >= 0 && k < call_length(call, at); k++)
             take_back(checker_of(model), call_item(call, at, k), role == ROLE_FREE);
     }

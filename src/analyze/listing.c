@@ -2,7 +2,7 @@
 
 #include "analyze/site.h"
 #include "analyze/unfinished.h"
-#include "record/selection.h"
+#include "format/selection.h"
 
 static enum selected selected(struct listing *listing, const struct process *process,
                               const struct open_call *open)

@@ -7,13 +7,14 @@ enum { ARGS_LIMIT = 4096 };
 struct thing *model_look_up(struct model *model, unsigned type, uint64_t handle)
 {
     struct objects *objects = &model->process->objects;
-    const struct object *object = objects_get(objects, type, handle);
+    struct object *object = objects_get(objects, type, handle);
     if (!object)
         return NULL;
     size_t room = model->things.room;
-    struct thing *thing = MUST_AT(&model->things, (size_t)(object - objects->all.item));
+    struct thing *thing = MUST_AT(&model->things, object->index);
     if (model->things.room != room)
         memset(model->recent, 0, sizeof model->recent);
+    thing->object = object;
     thing->handle = handle;
     model->recent[model_recent_at(type, handle)] =
         (struct recent){objects_key(type, handle), thing};
@@ -96,13 +97,13 @@ static void take_fact(struct model *model, const struct fact *fact)
 
 uint64_t call_number(const struct call *call, const char *name)
 {
-    int index = api_param_index(call->is, name);
+    int index = api_param_index(call->is, (struct api_name){name});
     return index < 0 ? 0 : call->arg[index].number;
 }
 
 struct thing *model_param(struct model *model, const struct call *call, const char *name)
 {
-    int index = api_param_index(call->is, name);
+    int index = api_param_index(call->is, (struct api_name){name});
     if (index < 0 || !api_is_handle(call->is->param[index].type))
         return NULL;
     return model_thing(model, call->is->param[index].type, call_item(call, index, 0));
@@ -191,7 +192,7 @@ struct thing *model_device(struct model *model, const struct open_call *open)
 
 static uint64_t queue_flags(const struct call *call)
 {
-    int at = api_param_index(call->is, "properties");
+    int at = api_param_index(call->is, PARAM(properties));
     if (at < 0 || call->is->param[at].shape == SHAPE_VALUE)
         return call_number(call, "properties");
     for (size_t k = 0; k < call_length(call, at); k += 2)
@@ -228,10 +229,10 @@ static void describe(struct model *model, const struct open_call *open, struct t
                      unsigned type)
 {
     const struct call *call = &open->call;
-    int source = api_param_index(call->is, "source");
+    int source = api_param_index(call->is, PARAM(source));
     /* The facts about a new object come before its creation; older ones are about its forebear. */
     if (type == TYPE_QUEUE || (type == TYPE_PROGRAM && call->is->role != ROLE_BUILD) ||
-        (type == TYPE_MEM && api_param_index(call->is, "format") < 0))
+        (type == TYPE_MEM && api_param_index(call->is, PARAM(format)) < 0))
         forget_details(thing);
     if (type == TYPE_CONTEXT)
         thing->context = thing->handle;
@@ -264,7 +265,8 @@ static void take_result(struct model *model, const struct open_call *open, unsig
         thing->platform = call_number(call, "platform");
         return;
     }
-    *thing = (struct thing){.handle = handle,
+    *thing = (struct thing){.object = thing->object,
+                            .handle = handle,
                             .created = true,
                             .references = 1,
                             .context = context,
@@ -356,7 +358,7 @@ static void take_leave(struct model *model, const struct open_call *open)
     take_outputs(model, open);
     struct thing *subject =
         is->role == ROLE_OTHER || is->role == ROLE_BUILD ? subject_of(model, call) : NULL;
-    int options = is->role == ROLE_BUILD ? api_param_index(is, "options") : -1;
+    int options = is->role == ROLE_BUILD ? api_param_index(is, PARAM(options)) : -1;
     if (subject && options >= 0 && is->param[0].type == TYPE_PROGRAM)
         subject->flags = hash_bytes(0, call->arg[options].data, value_size(&call->arg[options]));
     if (subject && call_number(call, "callback"))

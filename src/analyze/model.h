@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/must.h"
-#include "record/recording.h"
-#include "record/render.h"
+#include "format/render.h"
+#include "reader/recording.h"
 
 struct finding;
 
@@ -51,6 +51,7 @@ struct details {
 };
 
 struct thing {
+    struct object *object;
     uint64_t handle;
     bool created;  /* its creation was seen */
     bool borrowed; /* the driver handed it out or calls back with it, so it may outlive its count */
@@ -80,6 +81,11 @@ struct recent {
     struct thing *thing;
 };
 enum { RECENT = 64 };
+
+static inline uint64_t objects_key(unsigned type, uint64_t handle)
+{
+    return handle << 4 | type;
+}
 
 static inline size_t model_recent_at(unsigned type, uint64_t handle)
 {
@@ -125,9 +131,10 @@ ALWAYS_INLINE struct thing *model_thing(struct model *model, unsigned type, uint
     return model_look_up(model, type, handle);
 }
 
-static inline struct object *model_object(const struct model *model, const struct thing *thing)
+static inline struct object *model_object(const struct model *model UNUSED,
+                                          const struct thing *thing)
 {
-    return &model->process->objects.all.item[thing - model->things.item];
+    return thing->object;
 }
 
 static inline bool thing_is_released(const struct thing *thing)

@@ -235,7 +235,7 @@ static struct operand of_param(const struct scope *scope, int at, const char *pr
 struct operand operand_get(const struct scope *scope, const char *name, const char *property)
 {
     const struct api_call *is = scope->open->call.is;
-    int at = api_param_index(is, name);
+    int at = api_param_index(is, (struct api_name){name});
     if (at >= 0)
         return of_param(scope, at, property);
     if (property && strcmp(name, "device") == 0)

@@ -1,7 +1,7 @@
 /* Where in the program a call was made. */
 #pragma once
 
-#include "record/reader.h"
+#include "reader/reader.h"
 
 /* It outlives its process, and is equal in all processes of one program. */
 struct site {

@@ -108,7 +108,7 @@ static void take_call(struct totals *totals, struct model *model, const struct o
     const struct call *call = &open->call;
     unsigned role = call->is->role;
     uint64_t duration = call->end - call->start;
-    if (api_is_work(call->is) && call->status == CL_SUCCESS &&
+    if (api_has_role(call->is, ROLES_WORK) && call->status == CL_SUCCESS &&
         (call_is_shown(call) || totals->sample))
         take_command(totals, model, open);
     if (!call_is_shown(call))

@@ -54,10 +54,10 @@ bool api_is_extension(enum api_id id)
     return api_calls[id].group == GROUP_INTEROP || !strcmp(suffix, "KHR") || !strcmp(suffix, "EXT");
 }
 
-int api_param_index(const struct api_call *call, const char *name)
+int api_param_index(const struct api_call *call, struct api_name name)
 {
     for (int i = 0; i < call->count; i++)
-        if (strcmp(call->param[i].name, name) == 0)
+        if (strcmp(call->param[i].name, name.text) == 0)
             return i;
     return -1;
 }
@@ -69,6 +69,23 @@ const char *api_group_name(enum api_group group)
         "event",    "sync",    "query", "interop", "commands", "range",
     };
     return names[group];
+}
+
+bool api_is_build_failure(cl_int status)
+{
+    return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+           status == CL_LINK_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS;
+}
+
+cl_command_queue_properties api_queue_flags(const uint8_t *list, size_t count)
+{
+    for (size_t at = 0; at + 1 < count; at += 2) {
+        cl_queue_properties pair[2];
+        memcpy(pair, list + at * sizeof *pair, sizeof pair);
+        if (!pair[0] || pair[0] == CL_QUEUE_PROPERTIES)
+            return pair[0] ? pair[1] : 0;
+    }
+    return 0;
 }
 
 const char *api_handle_name(enum api_type type)

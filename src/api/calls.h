@@ -127,7 +127,7 @@ enum api_revision {
 
 enum { API_MAX_PARAMS = 16, API_HANDLE_NAME_ROOM = 12 };
 
-/* Names are arrays so that the tables need no relocation when the library is loaded. */
+/* Names are arrays, which need no relocation when the library is loaded. */
 struct api_param {
     char name[23];
     uint8_t shape, type;
@@ -140,46 +140,105 @@ struct api_call {
     char name[49];
     uint8_t version; /* 12 for OpenCL 1.2; 0 for an extension function or a gap */
     uint8_t revision, result, result_type, group, role;
-    uint8_t count; /* 0 for a gap */
-    struct api_param param[API_MAX_PARAMS];
+    uint8_t count;                 /* 0 for a gap */
+    const struct api_param *param; /* there is always a first, so param[0] is safe */
 };
 
 extern const struct api_call api_calls[API_CALLS];
 
+/* Sets of shapes, types and roles, with a flag for each member. Nothing follows from an enum's
+ * order. */
+#define API_FLAG(member) (UINT64_C(1) << (member))
+#define API_IN(member, set) ((API_FLAG(member) & (set)) != 0)
+_Static_assert(SHAPE_COUNT <= 64 && TYPE_COUNT <= 64 && ROLE_COUNT <= 64, "a set is one word");
+
+/* Inputs that are read through a pointer. */
+#define SHAPES_DATA \
+    (API_FLAG(SHAPE_ARRAY) | API_FLAG(SHAPE_LIST) | API_FLAG(SHAPE_STRING) | SHAPES_JOINED)
+#define SHAPES_JOINED (API_FLAG(SHAPE_SOURCE) | API_FLAG(SHAPE_NAMES))
+#define SHAPES_OUTPUT (API_FLAG(SHAPE_OUT) | API_FLAG(SHAPE_FOUND))
+/* Pointers that the driver writes through. */
+#define SHAPES_PLACE (SHAPES_OUTPUT | API_FLAG(SHAPE_ERRCODE))
+
+#define TYPES_HANDLE \
+    (API_FLAG(TYPE_PLATFORM) | API_FLAG(TYPE_DEVICE) | API_FLAG(TYPE_CONTEXT) | \
+     API_FLAG(TYPE_QUEUE) | API_FLAG(TYPE_MEM) | API_FLAG(TYPE_SAMPLER) | API_FLAG(TYPE_PROGRAM) | \
+     API_FLAG(TYPE_KERNEL) | API_FLAG(TYPE_EVENT) | API_FLAG(TYPE_COMMANDS) | \
+     API_FLAG(TYPE_SEMAPHORE))
+/* One of a list of named values. */
+#define TYPES_CONSTANT \
+    (API_FLAG(TYPE_NAME) | API_FLAG(TYPE_ERROR) | API_FLAG(TYPE_BOOL) | API_FLAG(TYPE_STATUS) | \
+     API_FLAG(TYPE_BUILD_STATUS) | API_FLAG(TYPE_BINARY_TYPE) | API_FLAG(TYPE_CACHE_TYPE) | \
+     API_FLAG(TYPE_LOCAL_TYPE))
+#define TYPES_FLAGS \
+    (API_FLAG(TYPE_DEVICE_TYPE) | API_FLAG(TYPE_QUEUE_FLAGS) | API_FLAG(TYPE_MEM_FLAGS) | \
+     API_FLAG(TYPE_MAP_FLAGS) | API_FLAG(TYPE_MIGRATE_FLAGS) | API_FLAG(TYPE_FP_CONFIG) | \
+     API_FLAG(TYPE_SVM_FLAGS) | API_FLAG(TYPE_EXEC_FLAGS) | API_FLAG(TYPE_AFFINITY_FLAGS) | \
+     API_FLAG(TYPE_ATOMIC_FLAGS) | API_FLAG(TYPE_QUALIFIER_FLAGS))
+/* Those whose value is one number. The rest are texts, lists and structures. */
+#define TYPES_SCALAR \
+    (API_FLAG(TYPE_UINT) | API_FLAG(TYPE_INT) | API_FLAG(TYPE_SIZE) | API_FLAG(TYPE_POINTER) | \
+     TYPES_HANDLE | TYPES_CONSTANT | TYPES_FLAGS)
+
+/* Commands that move or set bytes. */
+#define ROLES_TRANSFER \
+    (API_FLAG(ROLE_READ) | API_FLAG(ROLE_WRITE) | API_FLAG(ROLE_COPY) | API_FLAG(ROLE_FILL) | \
+     API_FLAG(ROLE_MAP))
+/* The commands that keep a device busy. */
+#define ROLES_WORK (ROLES_TRANSFER | API_FLAG(ROLE_UNMAP) | API_FLAG(ROLE_LAUNCH))
+#define ROLES_COMMAND (ROLES_WORK | API_FLAG(ROLE_COMMAND))
+#define ROLES_WAITING (API_FLAG(ROLE_FINISH) | API_FLAG(ROLE_WAIT))
+/* Calls whose handles name objects that were there before. */
+#define ROLES_ASKING (API_FLAG(ROLE_QUERY) | API_FLAG(ROLE_LIST))
+/* Calls that a trace needs even if they are not selected, to name what they give. */
+#define ROLES_NAMING \
+    (API_FLAG(ROLE_LIST) | API_FLAG(ROLE_LOOKUP) | API_FLAG(ROLE_CREATE) | \
+     API_FLAG(ROLE_NEW_QUEUE) | API_FLAG(ROLE_BUILD))
+
 static inline bool api_is_handle(unsigned type)
 {
-    return type >= TYPE_PLATFORM && type <= TYPE_SEMAPHORE;
-}
-
-static inline bool api_is_flags(unsigned type)
-{
-    return type >= TYPE_DEVICE_TYPE && type <= TYPE_QUALIFIER_FLAGS;
+    return API_IN(type, TYPES_HANDLE);
 }
 
 static inline bool api_is_output(const struct api_param *param)
 {
-    return param->shape >= SHAPE_OUT;
+    return API_IN(param->shape, SHAPES_OUTPUT);
 }
 
-/* Kernels and transfers: the commands that keep a device busy. */
-static inline bool api_is_work(const struct api_call *call)
+static inline bool api_has_role(const struct api_call *call, uint64_t roles)
 {
-    return call->role >= ROLE_LAUNCH && call->role <= ROLE_UNMAP;
+    return API_IN(call->role, roles);
 }
 
-/* Whether the handles that the call gives back name new objects. */
-static inline bool api_creates(const struct api_call *call)
-{
-    return call->role != ROLE_QUERY && call->role != ROLE_LIST;
-}
+/* The name of a parameter, as PARAM(queue). One that no call has does not compile. */
+struct api_name {
+    const char *text;
+};
+#define PARAM(name) ((struct api_name){sizeof(api_parameter_##name *) ? #name : ""})
+
+#define API_NAME_EXISTS(i, type, name, meaning) typedef struct api_name api_parameter_##name;
+#define CALL(name, version, type, kind, route, group, role, ...) \
+    API_EACH(API_NAME_EXISTS, API_BLANK, __VA_ARGS__)
+#define EXTENSION(id, name, revision, type, kind, group, role, ...) \
+    API_EACH(API_NAME_EXISTS, API_BLANK, __VA_ARGS__)
+#define GAP(name)
+#include "api/calls.def"
+#include "api/extensions.def"
+#undef CALL
+#undef EXTENSION
+#undef GAP
 
 /* The first row of that name, or API_CALLS. */
 enum api_id api_find(const char *name);
 /* Whether a slot belongs to an extension, so that programs may ask for it by name. */
 bool api_is_extension(enum api_id id);
 /* The index of the call's parameter of that name, or -1. */
-int api_param_index(const struct api_call *call, const char *name);
+int api_param_index(const struct api_call *call, struct api_name name);
 const char *api_group_name(enum api_group group);
+/* Whether the status is one of those for which a build leaves a log. */
+bool api_is_build_failure(cl_int status);
+/* The flags in a queue's list of `count` properties, which may end sooner, with a zero. */
+cl_command_queue_properties api_queue_flags(const uint8_t *list, size_t count);
 /* For a type of handle: "queue", and CL_INVALID_COMMAND_QUEUE. */
 const char *api_handle_name(enum api_type type);
 cl_int api_handle_error(enum api_type type);

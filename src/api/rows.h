@@ -130,6 +130,7 @@
 #define API_DESCRIBE_PARAM(i, type, name, meaning) {#name, API_IS_##meaning}
 #define API_DESCRIBE(name, version, revision, type, kind, group, role, ...) \
     {#name, version, revision, RESULT_##kind, API_TYPE_OF(type), GROUP_##group, ROLE_##role, \
-     API_COUNT(__VA_ARGS__), {API_EACH(API_DESCRIBE_PARAM, API_COMMA, __VA_ARGS__)}}
+     API_COUNT(__VA_ARGS__), \
+     (const struct api_param[]){API_EACH(API_DESCRIBE_PARAM, API_COMMA, __VA_ARGS__)}}
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

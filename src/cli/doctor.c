@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "cli/diagnose.h"
 #include "cli/launch.h"
-#include "record/selection.h"
+#include "format/selection.h"
 
 struct findings {
     struct strings problems, notes;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "record/recording.h"
+#include "reader/recording.h"
 
 struct live {
     struct recording recording;

@@ -6,7 +6,7 @@
 #include "base/lines.h"
 #include "cli/cli.h"
 #include "config/settings.h"
-#include "record/selection.h"
+#include "format/selection.h"
 
 enum operands { TAKES_NOTHING, TAKES_PROGRAM, TAKES_FOLDER, TAKES_COMMAND };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "record/recording.h"
+#include "reader/recording.h"
 
 /* Ends the command if there is nothing to read. */
 void stored_open(struct recording *recording, const struct options *options, bool merged);

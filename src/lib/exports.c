@@ -1,7 +1,7 @@
 /* The exported functions. */
+#include "layers/trace.h"
 #include "lib/start.h"
 #include "loader/route.h"
-#include "trace/trace.h"
 
 ALWAYS_INLINE bool is_first_drivers(const void *object)
 {

@@ -6,10 +6,10 @@
 #include <link.h>
 #include <pthread.h>
 
+#include "layers/trace.h"
 #include "loader/layers.h"
 #include "loader/loader.h"
 #include "loader/route.h"
-#include "trace/trace.h"
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static atomic_bool starting, started;

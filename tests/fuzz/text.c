@@ -3,9 +3,9 @@
 #include "base/pattern.h"
 #include "discover/discover.h"
 #include "discover/resolve.h"
+#include "format/selection.h"
 #include "fuzz.h"
-#include "record/selection.h"
-#include "trace/hooks.h"
+#include "layers/hooks.h"
 
 static void fuzz_icd(struct text *text)
 {

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+	src/api/calls.c \
+	src/api/constants.c

@@ -1,0 +1,13 @@
+libcore_la_SOURCES += \
+	src/base/file.c \
+	src/base/heap.c \
+	src/base/image.c \
+	src/base/intern.c \
+	src/base/json.c \
+	src/base/keep.c \
+	src/base/lines.c \
+	src/base/log.c \
+	src/base/map.c \
+	src/base/pattern.c \
+	src/base/process.c \
+	src/base/text.c

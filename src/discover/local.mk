@@ -1,0 +1,6 @@
+libcore_la_SOURCES += \
+	src/discover/add.c \
+	src/discover/candidate.c \
+	src/discover/choose.c \
+	src/discover/discover.c \
+	src/discover/resolve.c

@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+	src/format/describe.c \
+	src/format/objects.c \
+	src/format/render.c \
+	src/format/render_value.c \
+	src/format/selection.c \
+	src/format/stream.c \
+	src/format/ticks.c \
+	src/format/writer.c
