@@ -30,7 +30,9 @@ include src/loader/local.mk
 include src/format/local.mk
 include src/layers/local.mk
 include src/reader/local.mk
-include src/analyze/local.mk
+include src/model/local.mk
+include src/check/local.mk
+include src/report/local.mk
 include src/cli/local.mk
 
 lib_LTLIBRARIES = libOpenCL.la

@@ -1,5 +1,5 @@
 /* `oclmux check`. */
-#include "analyze/expression.h"
+#include "check/expression.h"
 #include "harness.h"
 
 /* One error, with this text, and then `rest`. The driver's own remarks are left out. */

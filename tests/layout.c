@@ -14,9 +14,11 @@ TEST(folders_use_only_what_they_may)
         {"format", "api base"},
         {"reader", "format api base"},
         {"layers", "format config api base"},
-        {"analyze", "reader format api base"},
+        {"model", "reader format api base"},
+        {"check", "model reader format api base"},
+        {"report", "check model reader format api base"},
         {"lib", "layers format loader discover config api base"},
-        {"cli", "analyze reader format loader discover config api base"},
+        {"cli", "report check model reader format loader discover config api base"},
     };
     PRINTS("ls $SOURCE/../src | wc -l", keep_format("%zu\n", LENGTH(allowed)));
     for (size_t i = 0; i < LENGTH(allowed); i++)

@@ -2,11 +2,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "analyze/histogram.h"
 #include "base/file.h"
 #include "format/writer.h"
 #include "harness.h"
 #include "reader/recording.h"
+#include "report/histogram.h"
 
 enum { CALLS = 4000, DEPTH = 3 };
 

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analyze/check.h"
-#include "analyze/races.h"
+#include "check/check.h"
+#include "check/races.h"
 #include "cli/live.h"
 #include "discover/discover.h"
 

@@ -1,9 +1,9 @@
 /* oclmux export */
 #include <unistd.h>
 
-#include "analyze/timeline.h"
 #include "base/file.h"
 #include "cli/stored.h"
+#include "report/timeline.h"
 
 int verb_export(const struct options *options)
 {

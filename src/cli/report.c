@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-#include "analyze/check.h"
 #include "base/process.h"
+#include "check/check.h"
 #include "cli/stored.h"
 
 uint64_t report_share(uint64_t part, uint64_t whole, unsigned scale)

@@ -1,9 +1,9 @@
 /* The two forms of `oclmux report`. */
 #pragma once
 
-#include "analyze/findings.h"
-#include "analyze/totals.h"
+#include "check/findings.h"
 #include "cli/cli.h"
+#include "report/totals.h"
 
 struct report {
     const struct recording *recording;

@@ -1,8 +1,8 @@
 /* oclmux show */
 #include <unistd.h>
 
-#include "analyze/listing.h"
 #include "cli/stored.h"
+#include "report/listing.h"
 
 int verb_show(const struct options *options)
 {

@@ -1,10 +1,10 @@
 /* oclmux trace */
 #include <unistd.h>
 
-#include "analyze/listing.h"
-#include "analyze/unfinished.h"
 #include "cli/live.h"
 #include "config/settings.h"
+#include "model/unfinished.h"
+#include "report/listing.h"
 
 static void add_death(struct text *out, struct live *live, struct process *process)
 {

@@ -3,12 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analyze/check.h"
-#include "analyze/listing.h"
-#include "analyze/timeline.h"
-#include "analyze/totals.h"
+#include "check/check.h"
 #include "fuzz.h"
 #include "loader/memo.h"
+#include "report/listing.h"
+#include "report/timeline.h"
+#include "report/totals.h"
 
 static int file_of(const void *data, size_t size)
 {

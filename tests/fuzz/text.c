@@ -1,6 +1,6 @@
 /* Targets for text that users or other programs write. */
-#include "analyze/races.h"
 #include "base/pattern.h"
+#include "check/races.h"
 #include "discover/discover.h"
 #include "discover/resolve.h"
 #include "format/selection.h"

@@ -1,9 +1,9 @@
 /* From a failed call to a finding: a probe, a consequence of an earlier failure, or a cause. */
 #include <fnmatch.h>
 
-#include "analyze/check.h"
-#include "analyze/expression.h"
-#include "analyze/unfinished.h"
+#include "check/check.h"
+#include "check/expression.h"
+#include "model/unfinished.h"
 
 /* In place of an error: the rule is tried before the call, as some drivers crash instead. */
 enum { BEFOREHAND = 1 };
@@ -15,7 +15,7 @@ static const struct rule {
     const char *condition, *message, *fix;
 } rules[] = {
 #define RULE(calls, errors, ...) {calls, {API_OPEN errors}, API_COUNT errors, __VA_ARGS__},
-#include "analyze/rules.def"
+#include "check/rules.def"
 };
 
 static const struct rule *find_rule(struct scope *scope, cl_int status)

@@ -1,4 +1,4 @@
-#include "analyze/expression.h"
+#include "check/expression.h"
 
 #include <ctype.h>
 

@@ -4,7 +4,7 @@
  *     At line 9 (column 5) of input.cl:
  *       out[0] = sum;
  */
-#include "analyze/races.h"
+#include "check/races.h"
 
 #include <inttypes.h>
 

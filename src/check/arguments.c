@@ -2,7 +2,7 @@
  * from the kernel's declaration, where that is plain enough to leave no doubt. */
 #include <ctype.h>
 
-#include "analyze/expression.h"
+#include "check/expression.h"
 
 #define BLANKS " \t\r\n"
 

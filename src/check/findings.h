@@ -1,9 +1,9 @@
 /* Mistakes, folded by kind and place. */
 #pragma once
 
-#include "analyze/site.h"
 #include "base/json.h"
 #include "base/keep.h"
+#include "model/site.h"
 
 enum { FINDINGS_LIMIT = 10000 };
 

@@ -1,7 +1,7 @@
 /* A failed build: its log, the source lines that the log points at, and hints. */
 #include <inttypes.h>
 
-#include "analyze/check.h"
+#include "check/check.h"
 
 enum { LOG_LINES_SHOWN = 40 };
 

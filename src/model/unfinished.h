@@ -1,7 +1,7 @@
 /* The account of a process that died or hung: its calls in flight and its unfinished commands. */
 #pragma once
 
-#include "analyze/model.h"
+#include "model/model.h"
 
 #define FOR_EACH_OPEN_CALL(each, process) \
     FOR_EACH (each##_stream, &(process)->streams) \

@@ -1,8 +1,8 @@
-#include "analyze/unfinished.h"
+#include "model/unfinished.h"
 
 #include <inttypes.h>
 
-#include "analyze/site.h"
+#include "model/site.h"
 
 enum { LINES_SHOWN = 12 };
 

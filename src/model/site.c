@@ -1,4 +1,4 @@
-#include "analyze/site.h"
+#include "model/site.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
  * another, not merged. */
 #pragma once
 
-#include "analyze/histogram.h"
-#include "analyze/model.h"
+#include "model/model.h"
+#include "report/histogram.h"
 
 struct call_total {
     const char *name;

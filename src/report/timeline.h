@@ -1,7 +1,7 @@
 /* Trace Event JSON, for Perfetto and chrome://tracing. Processes must come one after another. */
 #pragma once
 
-#include "analyze/model.h"
+#include "model/model.h"
 
 enum { TIMELINE_LANES = 8 };
 

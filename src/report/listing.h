@@ -1,8 +1,8 @@
 /* Events as the lines of a trace. Each call is listed when it returns. */
 #pragma once
 
-#include "analyze/model.h"
 #include "base/pattern.h"
+#include "model/model.h"
 
 struct listing {
     struct text *out;

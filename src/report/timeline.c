@@ -1,6 +1,6 @@
-#include "analyze/timeline.h"
+#include "report/timeline.h"
 
-#include "analyze/unfinished.h"
+#include "model/unfinished.h"
 
 /* Above any thread's number. */
 enum { FIRST_QUEUE_TRACK = 1 << 23 };

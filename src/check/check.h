@@ -1,8 +1,8 @@
 /* Finding mistakes in a stream of events. */
 #pragma once
 
-#include "analyze/findings.h"
-#include "analyze/model.h"
+#include "check/findings.h"
+#include "model/model.h"
 
 /* Call for every event, before model_update. */
 void check_event(struct findings *findings, const struct event *event);

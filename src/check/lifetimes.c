@@ -1,8 +1,8 @@
 /* Use after release, mixed contexts, mappings and leaks. */
 #include <inttypes.h>
 
-#include "analyze/check.h"
-#include "analyze/unfinished.h"
+#include "check/check.h"
+#include "model/unfinished.h"
 
 /* So many objects left from one place are growth. Fewer are what any program holds at its end. */
 enum { GROWTH = 16 };

@@ -1,8 +1,8 @@
 /* What the names in rules.def stand for. */
 #include <inttypes.h>
 
-#include "analyze/expression.h"
 #include "api/constants.h"
+#include "check/expression.h"
 
 static const struct operand unknown;
 

@@ -1,8 +1,8 @@
-#include "analyze/listing.h"
+#include "report/listing.h"
 
-#include "analyze/site.h"
-#include "analyze/unfinished.h"
 #include "format/selection.h"
+#include "model/site.h"
+#include "model/unfinished.h"
 
 static enum selected selected(struct listing *listing, const struct process *process,
                               const struct open_call *open)

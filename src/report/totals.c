@@ -1,4 +1,4 @@
-#include "analyze/totals.h"
+#include "report/totals.h"
 
 enum { PENDING_LIMIT = 1 << 16 };
 

@@ -1,5 +1,5 @@
 /* Commands from their enqueueing to their end: which are unfinished, and when they ran. */
-#include "analyze/model.h"
+#include "model/model.h"
 
 static struct command *backlog_add(struct backlog *backlog)
 {

@@ -1,4 +1,4 @@
-#include "analyze/histogram.h"
+#include "report/histogram.h"
 
 uint64_t histogram_quantile(const struct histogram *histogram, unsigned percent)
 {

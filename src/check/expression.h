@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analyze/model.h"
+#include "model/model.h"
 
 struct scope {
     struct model *model;

@@ -1,4 +1,4 @@
-#include "analyze/model.h"
+#include "model/model.h"
 
 #include "api/constants.h"
 

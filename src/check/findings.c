@@ -1,10 +1,10 @@
-#include "analyze/findings.h"
+#include "check/findings.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
 
-#include "analyze/unfinished.h"
 #include "base/file.h"
+#include "model/unfinished.h"
 
 enum { SOURCE_FILE_LIMIT = 16 << 20 };
 

@@ -1,6 +1,6 @@
-#include "analyze/check.h"
+#include "check/check.h"
 
-#include "analyze/unfinished.h"
+#include "model/unfinished.h"
 
 const char *check_name(struct model *model, unsigned type, uint64_t handle)
 {

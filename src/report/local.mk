@@ -1,0 +1,5 @@
+libanalyze_la_SOURCES += \
+	src/report/histogram.c \
+	src/report/listing.c \
+	src/report/timeline.c \
+	src/report/totals.c
