@@ -3,6 +3,7 @@ tree = $(abs_builddir)/stage$(prefix)
 
 stage: all
 	$(AM_V_GEN)$(MAKE) -s install DESTDIR='$(abs_builddir)/stage' >stage.log 2>&1 || ! cat stage.log
+	$(AM_V_at)$(MKDIR_P) tests && ln -sfn '$(tree)' tests/tree
 
 # Mocks are plain shared objects, so they are built as programs, without libtool's wrappers.
 FOR_MODULE = $(AM_CFLAGS) -fPIC
@@ -15,17 +16,30 @@ check_PROGRAMS = tests/suite tests/client tests/opener tests/saxpy tests/work \
 	tests/mock.so tests/layer.so tests/legacy.so tests/faults.so tests/plugin.so
 
 tests_suite_SOURCES = tests/checking.c tests/cluster.c tests/discovery.c tests/forwarding.c \
-	tests/guest.c tests/harness.c tests/layout.c tests/properties.c tests/recording.c \
+	tests/guest.c tests/harness.c tests/layout.c tests/recording.c \
 	tests/tracing.c tests/trial.c
 tests_suite_CFLAGS = $(AM_CFLAGS) -Wno-pedantic
-tests_suite_LDADD = libanalyze.la $(CORE) $(CHECK_LIBS)
+tests_suite_LDADD = $(CORE) $(CHECK_LIBS)
 
-tests_client_SOURCES = tests/clients/calls.c tests/clients/guest.c tests/clients/mistakes.c \
-	tests/clients/scene.c tests/clients/traced.c src/api/calls.c
+# Unit tests and the client's scenes are found by wildcard, which Automake's lists cannot hold.
+found = $(patsubst $(srcdir)/%.c,%$2,$(wildcard $(srcdir)/$1))
+SCENES = $(filter-out %/opener.found.o %/plugin.found.o,$(call found,tests/clients/*.c,.found.o))
+UNITS = $(call found,tests/unit/*.c)
+%.found.o: %.c | $(BUILT_SOURCES)
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) $(FOUND_CFLAGS) -MMD -MP -c -o $@ $<
+-include $(wildcard tests/*/*.found.d tests/*/*/*.found.d)
+
+# Check's macros use GNU C.
+tests/unit/%.found.o: FOUND_CFLAGS = -Wno-pedantic
+$(UNITS): %: %.found.o tests/unit/support/unit.found.o $(noinst_LTLIBRARIES)
+	$(AM_V_CCLD)$(LINK) $(filter %.o,$^) liblayers.la $(oclmux_LDADD) $(CHECK_LIBS) $(LIBS)
+
 # Each call keeps its own line, for the tests of call sites.
-tests_client_CFLAGS = $(AM_CFLAGS) -g -fno-optimize-sibling-calls
+tests/clients/%.found.o: FOUND_CFLAGS = -g -fno-optimize-sibling-calls
+tests_client_SOURCES = src/api/calls.c
+tests_client_CFLAGS = $(AM_CFLAGS)
 tests_client_LDFLAGS = $(AS_CLIENT)
-tests_client_LDADD = $(OPENCL)
+tests_client_LDADD = $(SCENES) $(OPENCL)
 tests_saxpy_SOURCES = docs/examples/saxpy.c
 tests_saxpy_LDFLAGS = $(AS_CLIENT)
 tests_saxpy_LDADD = $(OPENCL)
@@ -37,7 +51,7 @@ tests_plugin_so_SOURCES = tests/clients/plugin.c
 tests_plugin_so_CFLAGS = $(FOR_MODULE)
 tests_plugin_so_LDFLAGS = $(AS_MODULE) $(AS_CLIENT)
 tests_plugin_so_LDADD = $(OPENCL)
-EXTRA_tests_client_DEPENDENCIES = libOpenCL.la Makefile
+EXTRA_tests_client_DEPENDENCIES = $(SCENES) libOpenCL.la Makefile
 EXTRA_tests_saxpy_DEPENDENCIES = libOpenCL.la Makefile
 EXTRA_tests_work_DEPENDENCIES = libOpenCL.la Makefile
 EXTRA_tests_plugin_so_DEPENDENCIES = libOpenCL.la Makefile
@@ -55,9 +69,12 @@ tests_faults_so_SOURCES = tests/mock/faults.c
 tests_faults_so_CFLAGS = $(FOR_MODULE) -U_FORTIFY_SOURCE
 tests_faults_so_LDFLAGS = $(AS_MODULE)
 
-# TESTS_WITHOUT lists what cannot be had (see tests/harness.h); CK_RUN_CASE picks one test.
-check-local: stage $(check_PROGRAMS)
-	TREE='$(tree)' BUILT='$(abs_builddir)/tests' SOURCE='$(abs_srcdir)/tests' tests/suite
+# TESTS names files and FILTER tests; tests/run has these and the other variables.
+check-local: stage $(check_PROGRAMS) $(if $(TESTS),$(filter $(TESTS:%=tests/unit/%),$(UNITS)),$(UNITS))
+	@$(if $(TESTS)$(FILTER),:,TREE='$(tree)' BUILT='$(abs_builddir)/tests' SOURCE='$(abs_srcdir)/tests' tests/suite)
+	@$(srcdir)/tests/run tests $(TESTS)
+# The count of tests is the last line.
+AM_MAKEFLAGS = --no-print-directory
 
 # PEERS='--khronos LIB --intercept LIB' names the peers; SECTIONS picks parts.
 bench: stage tests/work tests/mock.so tests/layer.so
@@ -74,9 +91,10 @@ fuzz: fuzzer
 	$(srcdir)/tests/fuzz/run fuzzer $(SECONDS) $(TARGETS)
 
 clean-local:
-	rm -rf stage stage.log fuzzer fuzzer.corpus
+	rm -rf stage stage.log fuzzer fuzzer.corpus tests/tree $(UNITS)
+	rm -f tests/*/*.found.[od] tests/*/*/*.found.[od]
 
-EXTRA_DIST += $(wildcard $(srcdir)/tests/*.h $(srcdir)/tests/*/*.h) tests/prelude.sh \
-	tests/bench/run tests/data tests/fuzz
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/tests/,*.h */*.[ch] */*/*.[ch])) tests/prelude.sh \
+	tests/run tests/system tests/bench/run tests/data tests/fuzz
 
 .PHONY: stage bench fuzz

@@ -1,20 +1,41 @@
 /* A driver that does nothing, and misbehaves on request.
  *
- * Each copy of the library reads words from the file LIBRARY.conf beside it:
- *   name=N suffix=S version=3.0 platforms=1 gpus=0 cpus=1 vendor=0x10de pci=BUS[,BUS...]
- *   icd2[=half]      follow cl_khr_icd 2, or carry only its first tag
- *   hole=SLOT        leave a slot empty
- *   slots=N          end the table there, with garbage after it; `edge`: with unmapped memory
- *   named=FUNCTION   hand out clGetKernelSuggestedLocalWorkSize or another slot under this name
- *   bound=FUNCTION   fill that slot with the process's global function of the name
- *   WHEN=HOW         at `open`, `query`, `devices`, `later` or a call's name: segv, abort, exit,
- * hang, kill if=FILE          only while that file exists rival=VARIABLE   abort in the company of
- * another driver that names the same variable after=VARIABLE   offer no platform if a driver with
- * sets=VARIABLE was opened before delay=MS dlopen=LIBRARY reenter[=thread] chatter log=FILE
- * error=CODE commands=PATCH signs=FILE awaits=FILE   make a file, and wait for one, in the first
- * query extensions offers=NAME   hand out all known extension functions, or one unknown two_tables
- * no_profiling fake_times kernel=NAME
+ * Each copy of the library reads words from the file LIBRARY.conf beside it.
  */
+/* clang-format off */
+/* What it has, with the defaults:
+ *   name=mock suffix=MOCK version=3.1 platforms=1 gpus=0 cpus=1 vendor=1 kernel=scale
+ *   pci=BUS[,BUS...]  its devices' PCI buses, in hexadecimal
+ *   extensions        hand out all known extension functions
+ *   offers=FUNCTION   hand out this unknown one
+ *   commands=PATCH    cl_khr_command_buffer is revision 0.9.PATCH
+ *   no_profiling      refuse queues with profiling
+ *   fake_times        give small constants as device times
+ * Its table:
+ *   icd2[=half]       follow cl_khr_icd 2, or carry only its first tag
+ *   hole=SLOT         leave a slot empty
+ *   slots=N           end the table there, with garbage after it
+ *   edge              with unmapped memory instead
+ *   two_tables        give new objects a table at another address
+ *   named=FUNCTION    hand out clGetKernelSuggestedLocalWorkSize or another slot under this name
+ *   bound=FUNCTION    fill that slot with the process's global function of the name
+ * Its faults:
+ *   WHEN=HOW          at open, query, devices, later or a call's name: segv, abort, exit, hang, kill
+ *   if=FILE           only while that file exists
+ *   error=CODE        answer the query for platforms with this
+ *   rival=VARIABLE    abort in the company of another driver that names the same variable
+ *   after=VARIABLE    offer no platform if a driver with sets=VARIABLE was opened before
+ * When it is opened:
+ *   chatter           write a line to stdout
+ *   log=FILE          append "trial" or "program"
+ * In its first query:
+ *   delay=MS          sleep
+ *   dlopen=LIBRARY    open a library
+ *   reenter[=thread]  call the loader, or have a thread do so
+ *   signs=FILE        make a file
+ *   awaits=FILE       wait for one
+ */
+/* clang-format on */
 #pragma once
 
 #include "api/calls.h"
