@@ -17,7 +17,7 @@ struct pattern pattern_parse(const char *list)
     return pattern;
 }
 
-static bool matches(const char *term, const struct pattern_name *name)
+bool pattern_matches(const char *term, const struct pattern_name *name)
 {
     /* Device names contain brackets, so the plain comparison comes first. */
     return strcasecmp(term, name->text) == 0 ||
@@ -34,7 +34,7 @@ int pattern_select(struct pattern *pattern, const struct pattern_name *names, si
         struct pattern_term *term = &pattern->term[t];
         bool hit = false;
         for (size_t n = 0; n < count && !hit; n++)
-            hit = matches(term->text, &names[n]);
+            hit = pattern_matches(term->text, &names[n]);
         term->matched |= hit;
         adds |= !term->removes;
         removed |= hit && term->removes;

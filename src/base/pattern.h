@@ -28,5 +28,6 @@ struct pattern_name {
 #define PATTERN_WORD(word) ((struct pattern_name){word, strlen(word)})
 
 struct pattern pattern_parse(const char *list);
+bool pattern_matches(const char *term, const struct pattern_name *name);
 /* The position of the first term that selects the thing, or -1 if it is not selected. */
 int pattern_select(struct pattern *pattern, const struct pattern_name *names, size_t count);

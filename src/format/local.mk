@@ -1,5 +1,7 @@
 libcore_la_SOURCES += \
+	src/format/captured.c \
 	src/format/describe.c \
+	src/format/launch_list.c \
 	src/format/objects.c \
 	src/format/render.c \
 	src/format/render_value.c \
