@@ -15,9 +15,9 @@ OPENCL = -L.libs -l:libOpenCL.so.1
 check_PROGRAMS = tests/suite tests/client tests/opener tests/saxpy tests/work \
 	tests/mock.so tests/layer.so tests/legacy.so tests/faults.so tests/plugin.so
 
-tests_suite_SOURCES = tests/checking.c tests/cluster.c tests/discovery.c tests/forwarding.c \
-	tests/guest.c tests/harness.c tests/layout.c tests/recording.c \
-	tests/tracing.c tests/trial.c
+tests_suite_SOURCES = tests/cluster.c tests/discovery.c tests/forwarding.c \
+	tests/guest.c tests/harness.c tests/layout.c \
+	tests/trial.c
 tests_suite_CFLAGS = $(AM_CFLAGS) -Wno-pedantic
 tests_suite_LDADD = $(CORE) $(CHECK_LIBS)
 

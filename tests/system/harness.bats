@@ -9,7 +9,6 @@ judge() {
 }
 
 @test "a command that fails in the middle of a test, a pipeline or a substitution fails it" {
-    # shellcheck disable=SC2016
     for line in false 'false | cat' 'x=$(false; true)'; do
         judge "$line" true
         prints 'not ok 1 inner'
@@ -17,7 +16,6 @@ judge() {
 }
 
 @test "another status fails a test, even inside a substitution" {
-    # shellcheck disable=SC2016
     judge ': "$(exits 2 false)"'
     prints 'not ok 1 inner' 'status 1, expected 2, from: false'
 }

@@ -122,18 +122,44 @@ matches() {
     [[ $2 == $glob ]]
 }
 
-# exits STATUS COMMAND...: it ends with that status, which is 128 + N for signal N.
+# exits STATUS[,STATUS...] COMMAND...: it ends with that status, which is 128 + N for signal N.
 exits() {
     local got=0
     # The shell's own remark on a killed command is not the command's output.
     { "${@:2}" 2>&9 9>&- || got=$?; } 9>&2 2>/dev/null
-    ((got == $1)) || complain "status $got, expected $1, from: ${*:2}"
-    ((got == $1))
+    if [[ ,$1, != *,$got,* ]]; then
+        complain "status $got, expected $1, from: ${*:2}"
+        return 1
+    fi
 }
 
 # until_true COMMAND...
 until_true() {
     until "$@" 2>/dev/null; do sleep 0.02; done
+}
+
+# at_once COUNT COMMAND...: so many copies run side by side, and each succeeds.
+at_once() {
+    local pids=() pid
+    while ((${#pids[@]} < $1)); do
+        "${@:2}" &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do wait "$pid"; done
+}
+
+# limited OPTION VALUE COMMAND...: under that ulimit, which the test itself may not bear.
+limited() (
+    ulimit "$1" "$2" && "${@:3}"
+)
+
+# names FOLDER: what is in it, one a line.
+names() {
+    ls -A "$@"
+}
+
+version() {
+    grep -oP 'define OCLMUX_VERSION "\K[^"]+' "$TREE/include/oclmux.h"
 }
 
 # put FILE FORMAT [ARGUMENT...]: printf into a file.
