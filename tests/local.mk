@@ -12,14 +12,8 @@ AS_MODULE = -Wc,-shared -Wl,-Bsymbolic
 AS_CLIENT = -Wl,--enable-new-dtags -Wl,-rpath,$(abs_builddir)/stage$(libdir)
 OPENCL = -L.libs -l:libOpenCL.so.1
 
-check_PROGRAMS = tests/suite tests/client tests/opener tests/saxpy tests/work \
+check_PROGRAMS = tests/client tests/opener tests/saxpy tests/work \
 	tests/mock.so tests/layer.so tests/legacy.so tests/faults.so tests/plugin.so
-
-tests_suite_SOURCES = tests/cluster.c tests/discovery.c tests/forwarding.c \
-	tests/guest.c tests/harness.c tests/layout.c \
-	tests/trial.c
-tests_suite_CFLAGS = $(AM_CFLAGS) -Wno-pedantic
-tests_suite_LDADD = $(CORE) $(CHECK_LIBS)
 
 # Unit tests and the client's scenes are found by wildcard, which Automake's lists cannot hold.
 found = $(patsubst $(srcdir)/%.c,%$2,$(wildcard $(srcdir)/$1))
@@ -71,7 +65,6 @@ tests_faults_so_LDFLAGS = $(AS_MODULE)
 
 # TESTS names files and FILTER tests; tests/run has these and the other variables.
 check-local: stage $(check_PROGRAMS) $(if $(TESTS),$(filter $(TESTS:%=tests/unit/%),$(UNITS)),$(UNITS))
-	@$(if $(TESTS)$(FILTER),:,TREE='$(tree)' BUILT='$(abs_builddir)/tests' SOURCE='$(abs_srcdir)/tests' tests/suite)
 	@$(srcdir)/tests/run tests $(TESTS)
 # The count of tests is the last line.
 AM_MAKEFLAGS = --no-print-directory
@@ -94,7 +87,7 @@ clean-local:
 	rm -rf stage stage.log fuzzer fuzzer.corpus tests/tree $(UNITS)
 	rm -f tests/*/*.found.[od] tests/*/*/*.found.[od]
 
-EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/tests/,*.h */*.[ch] */*/*.[ch])) tests/prelude.sh \
+EXTRA_DIST += $(wildcard $(addprefix $(srcdir)/tests/,*/*.[ch] */*/*.[ch])) \
 	tests/run tests/system tests/bench/run tests/data tests/fuzz
 
 .PHONY: stage bench fuzz

@@ -193,6 +193,16 @@ real() {
     done
 }
 
+# concurrent NAME...: lets those drivers start at once.
+concurrent() {
+    put .config/oclmux/concurrent.ini '[driver %s]\nconcurrent = yes\n' "$@"
+}
+
+# The file of the system's own libOpenCL.so.1.
+system_loader() {
+    realpath "$(ldconfig -p | awk '/libOpenCL.so.1 / && !seen++ { print $NF }')"
+}
+
 # timeless [FILE]: a trace without its durations, and with P for each address.
 timeless() {
     sed -E 's/ <[0-9.]+ [mun]?s>$//; s/0x[0-9a-f]{5,}/P/g' "$@"
