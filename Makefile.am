@@ -13,10 +13,11 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections $(WARNINGS)
 AM_LDFLAGS = -Wl,--gc-sections
 
-noinst_LTLIBRARIES = libcore.la liblayers.la libanalyze.la
+noinst_LTLIBRARIES = libcore.la liblayers.la libmemory.la libanalyze.la
 CORE = libcore.la $(INIH_LIBS)
 libcore_la_SOURCES =
 liblayers_la_SOURCES =
+libmemory_la_SOURCES =
 libanalyze_la_SOURCES =
 oclmux_SOURCES =
 BUILT_SOURCES = catalogue.inc
@@ -29,6 +30,7 @@ include src/discover/local.mk
 include src/loader/local.mk
 include src/format/local.mk
 include src/layers/local.mk
+include src/layers/capture/local.mk
 include src/reader/local.mk
 include src/model/local.mk
 include src/check/local.mk
@@ -46,7 +48,7 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/./oclmux/'
 
 bin_PROGRAMS = oclmux
-oclmux_LDADD = libanalyze.la $(CORE)
+oclmux_LDADD = libanalyze.la $(CORE) $(ZSTD_LIBS)
 
 private_PROGRAMS = probe
 probe_SOURCES = src/probe/attempt.c src/probe/main.c
@@ -101,7 +103,7 @@ uninstall-hook:
 	if cmp -s $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; then \
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
-EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
+EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
 	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/timeline.png \
 	$(wildcard $(srcdir)/docs/*.md)
 CLEANFILES = $(private_DATA) catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)

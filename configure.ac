@@ -26,6 +26,14 @@ AC_CHECK_LIB([:libinih.a], [ini_parse_stream], [INIH_LIBS=-l:libinih.a],
   [AC_MSG_ERROR([inih's static library, libinih.a, is missing (libinih-dev)])])
 AC_SUBST([INIH_LIBS])
 
+dnl For captured data. xxHash is compiled from its header, and zstd is linked statically.
+AC_CHECK_DECL([XXH3_128bits], [],
+  [AC_MSG_ERROR([xxHash 0.8 or newer is missing (libxxhash-dev)])], [[#include <xxhash.h>]])
+AC_CHECK_HEADER([zstd.h], [], [AC_MSG_ERROR([zstd is missing (libzstd-dev)])])
+AC_CHECK_LIB([:libzstd.a], [ZSTD_compressCCtx], [ZSTD_LIBS=-l:libzstd.a],
+  [AC_MSG_ERROR([zstd's static library, libzstd.a, is missing (libzstd-dev)])])
+AC_SUBST([ZSTD_LIBS])
+
 dnl Optional. Only its header is needed: the command opens libdw when it has call sites to name.
 AC_CHECK_HEADERS([elfutils/libdwfl.h])
 

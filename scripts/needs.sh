@@ -81,7 +81,9 @@ provide() {
 setup: please provide what Debian calls: ${needed[*]}
   Headers may lie anywhere on C_INCLUDE_PATH and libraries on LIBRARY_PATH. opencl-c-headers is
   https://github.com/KhronosGroup/OpenCL-Headers (2023 or newer). libinih-dev is ini.h and a
-  libinih.a compiled with -fPIC from https://github.com/benhoyt/inih. The binary tarball needs none.
+  libinih.a compiled with -fPIC from https://github.com/benhoyt/inih. libxxhash-dev is xxhash.h
+  from https://github.com/Cyan4973/xxHash, and libzstd-dev is zstd.h and a libzstd.a compiled with
+  -fPIC from https://github.com/facebook/zstd. The binary tarball needs none.
 END
         exit 1
     fi

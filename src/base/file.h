@@ -21,7 +21,7 @@ uint64_t file_size_limit(void);
 int file_move_high(int fd);
 /* Programs close descriptors that they do not own, and the number is then reused. A claim moves a
  * descriptor high and marks it, so that file_is_claimed can tell, with one cheap system call. */
-enum claim { CLAIM_TRACE = 61, CLAIM_RECORDING = 62 };
+enum claim { CLAIM_CAPTURE = 59, CLAIM_TRACE = 61, CLAIM_RECORDING = 62 };
 int file_claim(int fd, enum claim claim);
 bool file_is_claimed(int fd, enum claim claim);
 bool file_is_same(const struct stat *a, const struct stat *b);

@@ -10,7 +10,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "recordings are little
 
 #define FORMAT_SUFFIX ".oclmux"
 #define FORMAT_MAGIC UINT64_C(0x0a5258554d4c434f) /* "OCLMUXR\n" */
-enum { FORMAT_VERSION = 1, CHUNK_MAGIC = 0x4b4e4843 /* "CHNK" */, CHUNK_ALIGN = 4096 };
+enum { FORMAT_VERSION = 2, CHUNK_MAGIC = 0x4b4e4843 /* "CHNK" */, CHUNK_ALIGN = 4096 };
 enum { SCHEMA_LIMIT = 1 << 20, CHUNK_LIMIT = 1 << 30 };
 
 #define CLOCK_UNSYNCHRONISED UINT64_MAX

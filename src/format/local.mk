@@ -1,6 +1,8 @@
 libcore_la_SOURCES += \
 	src/format/captured.c \
 	src/format/describe.c \
+	src/format/digest.c \
+	src/format/digest_avx2.c \
 	src/format/launch_list.c \
 	src/format/objects.c \
 	src/format/render.c \

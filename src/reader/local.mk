@@ -1,4 +1,7 @@
 libanalyze_la_SOURCES += \
+	src/reader/capture_blocks.c \
+	src/reader/capture_decode.c \
+	src/reader/captures.c \
 	src/reader/chunks.c \
 	src/reader/reader.c \
 	src/reader/recording.c \

@@ -61,7 +61,7 @@ const char *reader_open(struct process *process)
         return "it is empty or cut short: its process could not record, as on a full disk";
     if (header.magic != FORMAT_MAGIC)
         return "it is not a recording";
-    if (header.version != FORMAT_VERSION)
+    if (!header.version || header.version > FORMAT_VERSION)
         return keep_format("it has format version %u, and this oclmux reads up to %d",
                            header.version, FORMAT_VERSION);
     const char *wrong = read_schema(process, &header);

@@ -1,0 +1,13 @@
+/* The hash that names data: XXH3, 128 bits. hash_bytes of base/map.h is too weak for that. */
+#pragma once
+
+#include "base/common.h"
+
+struct digest {
+    uint64_t low, high;
+};
+
+struct digest digest_of(const void *data, size_t size);
+
+/* For digest.c: the same function for x86 processors with AVX2, where it is twice as fast. */
+struct digest digest_with_avx2(const void *data, size_t size);
