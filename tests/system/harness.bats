@@ -24,7 +24,7 @@ judge() {
     judge 'echo stray >&2'
     prints 'not ok 1 inner' '--- unclaimed stderr' stray
     judge 'echo a' 'echo b' 'prints a'
-    prints 'not ok 1 inner' '--- stdout' a b '--- expected' a '*'
+    prints 'not ok 1 inner' '--- stdout: < expected, > got' 1a2 '> b'
 }
 
 @test "only a star is special in expected text" {

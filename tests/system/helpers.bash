@@ -105,7 +105,8 @@ prints() {
     for stream in stdout stderr; do
         # `read` succeeds only if it stops at a NUL.
         if IFS= read -rd '' got <"$BATS_TEST_TMPDIR/$stream" || ! matches "${expected[$stream]}" "$got"; then
-            complain "--- $stream" "${got:0:4000}--- expected" "${expected[$stream]}"
+            complain "--- $stream: < expected, > got" \
+                "$(diff -a <(echo -n "${expected[$stream]}") "$BATS_TEST_TMPDIR/$stream" | head -c 4000)"
             good=false
         fi
         : >"$BATS_TEST_TMPDIR/$stream"
