@@ -258,7 +258,7 @@ struct operand operand_get(const struct scope *scope, const char *name, const ch
     if (strcmp(name, "answer_size") == 0)
         return answer_size(scope);
     for (size_t i = 0; i < api_constant_count && *name == 'C'; i++)
-        if (strcmp(api_constants[i].name, name) == 0)
+        if (strcmp(api_constant_name(&api_constants[i]), name) == 0)
             return number((uint64_t)api_constants[i].value);
     return unknown;
 }

@@ -29,7 +29,7 @@ static void render_flags(struct text *out, unsigned type, uint64_t flags)
 {
     const struct api_constant *whole = api_constant(type, (int64_t)flags);
     if (whole || !flags) {
-        text_str(out, whole ? whole->name : "0");
+        text_str(out, whole ? api_constant_name(whole) : "0");
         return;
     }
     uint64_t unknown = 0;
@@ -37,7 +37,7 @@ static void render_flags(struct text *out, unsigned type, uint64_t flags)
         const struct api_constant *bit = api_constant(type, (int64_t)(left & (0 - left)));
         unknown |= bit ? 0 : left & (0 - left);
         if (bit) {
-            text_str(out, bit->name);
+            text_str(out, api_constant_name(bit));
             text_char(out, '|');
         }
     }
@@ -54,7 +54,7 @@ static void render_constant(struct text *out, unsigned type, uint64_t number)
     const struct api_constant *constant =
         api_constant(type == TYPE_STATUS && value < 0 ? TYPE_ERROR : type, value);
     if (constant)
-        text_str(out, constant->name);
+        text_str(out, api_constant_name(constant));
     else if (type == TYPE_NAME && number)
         text_hex(out, number);
     else

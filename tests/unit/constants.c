@@ -8,7 +8,7 @@ START_TEST(constants_are_sorted_for_their_search)
     for (const struct api_constant *each = api_constants; each < api_constants + api_constant_count;
          each++) {
         ck_assert_ptr_eq(api_constant(each->type, each->value), each);
-        ck_assert_uint_lt(strnlen(each->name, sizeof each->name), sizeof each->name);
+        ck_assert_ptr_eq(api_constant_named(each->type, api_constant_name(each)), each);
     }
 }
 END_TEST
