@@ -10,7 +10,8 @@ AM_CPPFLAGS = -include build-config.h -I$(srcdir)/src -I$(srcdir)/include \
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wundef -Wvla -Wwrite-strings \
 	-Wno-missing-field-initializers
-AM_CFLAGS = -std=c11 -fvisibility=hidden -ffunction-sections -fdata-sections $(WARNINGS)
+# The library has some 2,000 tiny functions, so only the exports are aligned.
+AM_CFLAGS = -std=c11 -fvisibility=hidden -falign-functions=1 -ffunction-sections -fdata-sections $(WARNINGS)
 AM_LDFLAGS = -Wl,--gc-sections
 
 noinst_LTLIBRARIES = libcore.la liblayers.la libmemory.la libanalyze.la
@@ -106,6 +107,6 @@ uninstall-hook:
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
 	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/timeline.png \
 	$(wildcard $(srcdir)/docs/*.md)
-CLEANFILES = $(private_DATA) catalogue.inc exports.map $(pkgconfig_DATA) $(module_DATA)
+CLEANFILES = $(private_DATA) $(BUILT_SOURCES) exports.map $(pkgconfig_DATA) $(module_DATA)
 
 include tests/local.mk

@@ -129,7 +129,7 @@ enum { API_MAX_PARAMS = 16, API_HANDLE_NAME_ROOM = 12 };
 
 /* Names are arrays, which need no relocation when the library is loaded. */
 struct api_param {
-    char name[23];
+    char name[19];
     uint8_t shape, type;
     uint8_t width; /* bytes in an element */
     int8_t count;  /* distance to the parameter with the length, or 0 */
@@ -180,6 +180,7 @@ _Static_assert(SHAPE_COUNT <= 64 && TYPE_COUNT <= 64 && ROLE_COUNT <= 64, "a set
     (API_FLAG(TYPE_UINT) | API_FLAG(TYPE_INT) | API_FLAG(TYPE_SIZE) | API_FLAG(TYPE_POINTER) | \
      TYPES_HANDLE | TYPES_CONSTANT | TYPES_FLAGS)
 
+#define ROLES_ALL UINT64_MAX
 /* Commands that move or set bytes. */
 #define ROLES_TRANSFER \
     (API_FLAG(ROLE_READ) | API_FLAG(ROLE_WRITE) | API_FLAG(ROLE_COPY) | API_FLAG(ROLE_FILL) | \
@@ -210,6 +211,12 @@ static inline bool api_has_role(const struct api_call *call, uint64_t roles)
     return API_IN(call->role, roles);
 }
 
+/* Whether a command with this execution status is complete or has failed. */
+static inline bool api_has_ended(cl_int status)
+{
+    return status <= CL_COMPLETE;
+}
+
 /* The name of a parameter, as PARAM(queue). One that no call has does not compile. */
 struct api_name {
     const char *text;
@@ -217,16 +224,8 @@ struct api_name {
 #define PARAM(name) ((struct api_name){sizeof(api_parameter_##name *) ? #name : ""})
 
 #define API_NAME_EXISTS(i, type, name, meaning) typedef struct api_name api_parameter_##name;
-#define CALL(name, version, type, kind, route, group, role, ...) \
-    API_EACH(API_NAME_EXISTS, API_BLANK, __VA_ARGS__)
-#define EXTENSION(id, name, revision, type, kind, group, role, ...) \
-    API_EACH(API_NAME_EXISTS, API_BLANK, __VA_ARGS__)
-#define GAP(name)
-#include "api/calls.def"
-#include "api/extensions.def"
-#undef CALL
-#undef EXTENSION
-#undef GAP
+#define ROW(id, type, kind, role, ...) API_EACH(API_NAME_EXISTS, API_BLANK, __VA_ARGS__)
+#include "api/rows.def"
 
 /* The first row of that name, or API_CALLS. */
 enum api_id api_find(const char *name);

@@ -18,6 +18,14 @@ enum api_id {
 };
 enum { API_SLOTS = API_clGetKernelSuggestedLocalWorkSize + 1 };
 
+/* The calls that programs make in their loops. Only these are worth code of their own. */
+#define API_IS_HOT(id) \
+    ((id) == API_clSetKernelArg || (id) == API_clEnqueueNDRangeKernel || \
+     (id) == API_clEnqueueReadBuffer || (id) == API_clEnqueueWriteBuffer || \
+     (id) == API_clFinish || (id) == API_clWaitForEvents || (id) == API_clReleaseEvent || \
+     (id) == API_clGetEventInfo || (id) == API_clGetEventProfilingInfo || \
+     (id) == API_clGetDeviceInfo)
+
 union api_table {
     struct {
 #define CALL(name, version, type, kind, route, group, role, ...) \

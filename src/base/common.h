@@ -1,6 +1,7 @@
 /* Small macros and the clock. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +19,15 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define EXPORT __attribute__((visibility("default")))
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+/* errno belongs to the program and the driver: this puts it back at the end of the scope. */
+#define KEEP_ERRNO __attribute__((cleanup(restore_errno))) UNUSED const int saved_errno = errno
+static inline void restore_errno(const int *saved)
+{
+    errno = *saved;
+}
 
 /* Static TLS is scarce once a library is opened by dlopen, and AMD's driver needs some too:
  * keep such variables to a word each. */

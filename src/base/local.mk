@@ -6,8 +6,10 @@ libcore_la_SOURCES += \
 	src/base/json.c \
 	src/base/keep.c \
 	src/base/lines.c \
+	src/base/lock.c \
 	src/base/log.c \
 	src/base/map.c \
 	src/base/pattern.c \
 	src/base/process.c \
+	src/base/stderr.c \
 	src/base/text.c

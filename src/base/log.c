@@ -1,9 +1,9 @@
 #include "base/log.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/stderr.h"
 
 /* A binary file mistaken for an ini must not flood the program's stderr. */
 enum { PROBLEMS_SHOWN = 20 };
@@ -21,7 +21,7 @@ void log_line(const char *tail, const char *format, va_list args)
     TEXT_LITERAL(&line, "oclmux: ");
     text_plain(&line, text_get(&message));
     text_format(&line, "%s\n", tail);
-    file_write_harmlessly(STDERR_FILENO, line.data, line.size);
+    file_write_harmlessly(stderr_fd(), line.data, line.size);
     errno = error;
 }
 

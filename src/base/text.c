@@ -8,11 +8,14 @@ static const char hex_digits[] = "0123456789abcdef";
 bool text_grow(struct text *text, size_t more)
 {
     size_t room = LARGER(text->room * 2, text->size + more + 128);
-    char *data = more < SIZE_MAX / 4 ? realloc(text->data, room) : NULL;
+    char *data = more < SIZE_MAX / 4 ? realloc(text->on_stack ? NULL : text->data, room) : NULL;
     if (!data) {
         text->failed = true;
         return false;
     }
+    if (text->on_stack)
+        memcpy(data, text->data, text->size);
+    text->on_stack = false;
     text->data = data;
     text->room = room;
     return true;
@@ -20,7 +23,8 @@ bool text_grow(struct text *text, size_t more)
 
 void text_free(struct text *text)
 {
-    free(text->data);
+    if (!text->on_stack)
+        free(text->data);
     *text = (struct text){0};
 }
 

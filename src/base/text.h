@@ -10,10 +10,16 @@ struct text {
     char *data;
     size_t size, room;
     bool failed;
+    bool on_stack; /* `data` is not from malloc */
 };
 
 /* A local buffer that is freed at the end of its scope. */
 #define TEXT(name) __attribute__((cleanup(text_free))) struct text name = {0}
+/* One that needs no malloc up to `bytes`, which matters in a signal handler. */
+#define TEXT_ON_STACK(name, bytes) \
+    char name##_room[bytes]; \
+    __attribute__((cleanup(text_free))) struct text name = { \
+        .data = name##_room, .room = (bytes), .on_stack = true}
 #define TEXT_LITERAL(text, literal) text_add(text, "" literal, sizeof(literal) - 1)
 
 bool text_grow(struct text *text, size_t more);

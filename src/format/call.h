@@ -21,6 +21,19 @@ struct call {
     struct value arg[API_MAX_PARAMS];
 };
 
+/* Calls step(arguments..., param, index) for each parameter of `is`. The loop is unrolled only if
+ * the compiler knows the description, as then each step folds to a few instructions. */
+#define CALL_EACH_PARAM(is, step, ...) \
+    do { \
+        if (__builtin_constant_p((is)->count)) { \
+            _Pragma("GCC unroll 16") for (size_t i_ = 0; i_ < (is)->count; i_++) \
+                step(__VA_ARGS__, &(is)->param[i_], i_); \
+        } else { \
+            for (size_t i_ = 0; i_ < (is)->count; i_++) \
+                step(__VA_ARGS__, &(is)->param[i_], i_); \
+        } \
+    } while (0)
+
 struct fact {
     uint64_t subject; /* a handle */
     uint64_t key;

@@ -71,10 +71,20 @@ enum {
     FACT_FAILED_LOG = 5,  /* like CL_PROGRAM_BUILD_LOG, after a failure */
     FACT_CALLERS = 6,     /* subject: a return address further out, after a failure */
     FACT_ABANDONED = 7,   /* the innermost open call was left by a jump, and will not return */
-    FACT_CALLBACK = 8,    /* aux: 1 as the open call calls the program back, 0 as that returns */
+    FACT_CALLBACK = 8, /* aux: 1 as the program is called back, 0 after; subject: its event, or 0 */
 };
 
 enum { CALLERS_KEPT = 4 };
+
+/* Bytes kept of one argument. Plain bytes have the lowest limit, as their size is often wrong. */
+enum { BYTES_LIMIT = 64 << 10, ARRAY_LIMIT = 16 << 20, SOURCE_LIMIT = 256 << 20 };
+
+static inline size_t format_limit(const struct api_param *param)
+{
+    if (API_IN(param->shape, SHAPES_JOINED))
+        return SOURCE_LIMIT;
+    return param->type == TYPE_BYTES ? BYTES_LIMIT : ARRAY_LIMIT;
+}
 
 struct module_fact {
     uint64_t bias, modified;

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/format/digest.c \
 	src/format/digest_avx2.c \
 	src/format/launch_list.c \
+	src/format/faults.c \
 	src/format/objects.c \
 	src/format/render.c \
 	src/format/render_value.c \

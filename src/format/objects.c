@@ -22,7 +22,7 @@ struct object *objects_add(struct objects *objects, unsigned type, uint64_t hand
 
 void objects_learn_fact(struct objects *objects, const struct fact *fact)
 {
-    if (fact->key != CL_KERNEL_FUNCTION_NAME && fact->key != CL_DEVICE_NAME)
+    if (!objects_is_name(fact))
         return;
     struct object *object = objects_get(
         objects, fact->key == CL_DEVICE_NAME ? TYPE_DEVICE : TYPE_KERNEL, fact->subject);

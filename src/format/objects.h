@@ -71,6 +71,11 @@ static inline uint32_t objects_number(struct objects *objects, struct object *ob
     return atomic_compare_exchange_strong(&object->number, &number, next) ? next : number;
 }
 
+static inline bool objects_is_name(const struct fact *fact)
+{
+    return fact->key == CL_KERNEL_FUNCTION_NAME || fact->key == CL_DEVICE_NAME;
+}
+
 /* Both come before the call's result is printed. The first uses `names`, so it is for one thread at
  * a time. */
 void objects_learn_fact(struct objects *objects, const struct fact *fact);

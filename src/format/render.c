@@ -17,6 +17,21 @@ static bool shows_its_count(const struct call *call, int index)
            (call->arg[index - 1].number || !call->arg[index].data);
 }
 
+/* By a limit, or by memory that could not be read. */
+static bool is_cut(const struct call *call, int index)
+{
+    const struct api_param *param = &call->is->param[index];
+    const struct value *value = &call->arg[index];
+    if (!value->data)
+        return false;
+    uint64_t length = 0;
+    if (param->shape == SHAPE_ARRAY || param->shape == SHAPE_OUT)
+        length = param->count ? call->arg[index + param->count].number : param->fixed;
+    else if (param->shape == SHAPE_FOUND && index + 1 < call->is->count)
+        length = SMALLER(call->arg[index + param->count].number, call_item(call, index + 1, 0));
+    return length ? call_length(call, index) < length : value->number >= format_limit(param);
+}
+
 void render_param(const struct render *render, const struct call *call, int index)
 {
     const struct api_param *param = &call->is->param[index];
@@ -30,6 +45,8 @@ void render_param(const struct render *render, const struct call *call, int inde
                       value);
     else
         render_data(render, param->type, param->width, value, param->fixed != 1);
+    if (UNLIKELY(is_cut(call, index)))
+        text_format(render->out, " <cut after %zu bytes>", value_size(value));
 }
 
 static void render_input(const struct render *render, const struct call *call, int index)

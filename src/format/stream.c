@@ -1,9 +1,5 @@
 #include "format/stream.h"
 
-#include <errno.h>
-
-#include "format/writer.h"
-
 /* The counter drifts against the clock, whose rate NTP adjusts. */
 #define CLOCK_INTERVAL (10 * MILLISECOND)
 enum { PREAMBLE_ROOM = 8 * VARINT_ROOM };
@@ -12,28 +8,28 @@ static void put_preamble(struct stream *stream, uint64_t ticks)
 {
     if (stream->announced != stream->thread) {
         stream->announced = stream->thread;
-        stream_commit(stream, TAG_THREAD, put_number(stream->at + 1, (uint64_t)stream->thread));
+        stream_commit(stream, TAG_THREAD,
+                      put_number(stream->chunk.at + 1, (uint64_t)stream->thread));
     }
     uint64_t rate;
     stream->ticks = LARGER(ticks, stream->ticks);
     uint64_t ns = ticks_to_ns(stream->ticks, &rate);
     stream->clock_due = stream->ticks + (CLOCK_INTERVAL << 32) / LARGER(rate, 1);
-    uint8_t *at = put_number(stream->at + 1, stream->ticks);
+    uint8_t *at = put_number(stream->chunk.at + 1, stream->ticks);
     stream_commit(stream, TAG_CLOCK, put_number(put_number(at, ns), rate));
 }
 
 bool stream_prepare(struct stream *stream, size_t need, uint64_t ticks)
 {
-    int error = errno;
+    KEEP_ERRNO;
     need += PREAMBLE_ROOM;
-    bool ready = need <= stream->room;
-    if (!ready && (ready = writer_next_chunk(stream, need))) {
+    bool ready = need <= stream->chunk.room;
+    if (!ready && (ready = writer_next_chunk(&stream->chunk, need))) {
         memset(stream->base, 0, sizeof stream->base);
         stream->announced = 0;
     }
     if (ready)
         put_preamble(stream, ticks);
-    errno = error;
     return ready;
 }
 

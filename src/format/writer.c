@@ -3,16 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/timex.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/log.h"
 #include "base/process.h"
 #include "format/describe.h"
+#include "format/ticks.h"
 
 /* Chunks double from small, so that a quiet thread costs little disk. */
 enum {
@@ -22,7 +23,7 @@ enum {
     POPULATE_WRITE = 23
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock = LOCK_FREE;
 static const char *folder;
 static struct identity identity;
 static bool live;
@@ -36,12 +37,34 @@ static struct writer {
     atomic_bool stopped;
 } out;
 
+static void before_fork(void)
+{
+    lock_take(&lock);
+}
+
+static void in_parent(void)
+{
+    lock_drop(&lock);
+}
+
+static void in_child(void)
+{
+    KEEP_ERRNO;
+    if (out.header)
+        munmap(out.header, identity.first_chunk);
+    if (out.path && file_is_claimed(out.fd, CLAIM_RECORDING))
+        close(out.fd);
+    out = (struct writer){0};
+    lock_drop(&lock);
+}
+
 void writer_start(const char *to, const struct identity *who, bool with_reader)
 {
     folder = to;
     identity = *who;
     live = with_reader;
     ticks_start();
+    pthread_atfork(before_fork, in_parent, in_child);
 }
 
 static size_t whole_pages(size_t size)
@@ -132,32 +155,36 @@ static bool wait_for_reader(void)
             return false;
         if (out.header->end - out.header->consumed <= LIVE_BACKLOG + out.backlog_base)
             return true;
-        sleep_ns(MILLISECOND / 5);
+        lock_pause(&lock, MILLISECOND / 5);
     }
 }
 
-static struct chunk_header *allocate(struct stream *stream, size_t size)
+static bool allocate(struct chunk *chunk, size_t size)
 {
     bool open =
         out.header ? file_is_claimed(out.fd, CLAIM_RECORDING) || open_file(0) : create_file();
     if (!open || (live && !wait_for_reader()))
-        return NULL;
-    struct chunk_header *chunk = map_new(out.header->end, size);
-    if (!chunk)
-        return NULL;
-    if (!stream->id)
-        stream->id = ++out.streams;
-    *chunk =
-        (struct chunk_header){.magic = CHUNK_MAGIC, .stream = stream->id, .size = (uint32_t)size};
-    stream->offset = out.header->end;
+        return false;
+    struct chunk_header *header = map_new(out.header->end, size);
+    if (!header)
+        return false;
+    uint32_t stream = chunk->stream ? chunk->stream : ++out.streams;
+    *header = (struct chunk_header){.magic = CHUNK_MAGIC, .stream = stream, .size = (uint32_t)size};
+    *chunk = (struct chunk){.at = (uint8_t *)(header + 1),
+                            .room = size - sizeof *header,
+                            .header = header,
+                            .offset = out.header->end,
+                            .size = size,
+                            .stream = stream};
     out.backlog_base += size;
     out.header->end += size;
-    return chunk;
+    return true;
 }
 
 static void stop(int error)
 {
-    out.stopped = true;
+    if (atomic_exchange(&out.stopped, true))
+        return;
     if (out.header)
         out.header->stopped = (uint32_t)error;
     if (live && (error == EPIPE || error == ENOENT))
@@ -166,71 +193,69 @@ static void stop(int error)
         log_warn("recording to %s stopped: %s; the program goes on", folder, strerror(error));
 }
 
-static void seal(struct stream *stream)
+static void seal(struct chunk *chunk)
 {
-    const uint8_t *records = (const uint8_t *)(stream->chunk + 1);
-    size_t used = (size_t)(stream->at - records);
-    stream->chunk->checksum = hash_bytes(stream->id, records, used);
-    stream->chunk->used = (uint32_t)used;
+    const uint8_t *records = (const uint8_t *)(chunk->header + 1);
+    size_t used = (size_t)(chunk->at - records);
+    chunk->header->checksum = hash_bytes(chunk->stream, records, used);
+    chunk->header->used = (uint32_t)used;
 }
 
-static void unmap(struct stream *stream)
+static void unmap(struct chunk *chunk)
 {
-    struct chunk_header *chunk = stream->chunk;
-    stream->chunk = NULL;
-    stream->at = NULL;
-    stream->room = 0;
-    if (chunk)
-        munmap(chunk, stream->mapped);
+    const struct chunk old = *chunk;
+    *chunk = (struct chunk){.stream = old.stream};
+    if (old.header)
+        munmap(old.header, old.size);
 }
 
-bool writer_next_chunk(struct stream *stream, size_t need)
+bool writer_next_chunk(struct chunk *chunk, size_t need)
 {
-    size_t old = stream->chunk ? stream->mapped : 0;
+    size_t old = chunk->size;
     size_t size = whole_pages(
-        LARGER(need + sizeof *stream->chunk, SMALLER(LARGER(2 * old, CHUNK_FIRST), CHUNK_USUAL)));
+        LARGER(need + sizeof *chunk->header, SMALLER(LARGER(2 * old, CHUNK_FIRST), CHUNK_USUAL)));
     if (old)
-        seal(stream);
-    unmap(stream);
+        seal(chunk);
+    unmap(chunk);
     if (!out.stopped) {
-        int cancel;
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
-        writer_lock();
+        lock_take(&lock);
         out.backlog_base -= old;
-        if (!out.stopped && !(stream->chunk = allocate(stream, size)))
+        if (!out.stopped && !allocate(chunk, size))
             stop(errno);
-        writer_unlock();
-        pthread_setcancelstate(cancel, NULL);
+        lock_drop(&lock);
     }
-    if (!stream->chunk) {
-        if (out.header)
-            out.header->lost++;
-        return false;
-    }
-    madvise(stream->chunk, size, POPULATE_WRITE);
-    stream->mapped = size;
-    stream->at = (uint8_t *)(stream->chunk + 1);
-    stream->room = size - sizeof *stream->chunk;
-    return true;
+    if (chunk->header)
+        madvise(chunk->header, size, POPULATE_WRITE);
+    else if (out.header)
+        out.header->lost++;
+    return chunk->header;
 }
 
-/* A program may exit from a signal handler that interrupted this very file, so nothing waits. */
-void writer_close_chunk(struct stream *stream)
+/* Only the file's last chunk can shrink. */
+static void shrink(const struct chunk *chunk)
 {
-    if (!stream->chunk || !stream->room || pthread_mutex_trylock(&lock) != 0)
+    size_t size = whole_pages(chunk->size - chunk->room + 1);
+    if (live || size >= chunk->size || chunk->offset + chunk->size != out.header->end ||
+        !file_is_claimed(out.fd, CLAIM_RECORDING))
         return;
-    size_t size = whole_pages(stream->mapped - stream->room + 1);
-    seal(stream);
-    out.backlog_base -= stream->mapped;
-    if (!live && size < stream->mapped && stream->offset + stream->mapped == out.header->end &&
-        file_is_claimed(out.fd, CLAIM_RECORDING)) {
-        stream->chunk->size = (uint32_t)size;
-        out.header->end = stream->offset + size;
-        if (ftruncate(out.fd, (off_t)out.header->end) != 0)
-            out.header->end = stream->offset + (stream->chunk->size = (uint32_t)stream->mapped);
+    chunk->header->size = (uint32_t)size;
+    out.header->end = chunk->offset + size;
+    if (ftruncate(out.fd, (off_t)out.header->end) != 0) {
+        chunk->header->size = (uint32_t)chunk->size;
+        out.header->end = chunk->offset + chunk->size;
     }
-    writer_unlock();
-    unmap(stream);
+}
+
+void writer_close_chunk(struct chunk *chunk)
+{
+    if (!chunk->header)
+        return;
+    lock_take(&lock);
+    seal(chunk);
+    out.backlog_base -= chunk->size;
+    shrink(chunk);
+    unmap(chunk);
+    lock_drop(&lock);
 }
 
 void writer_mark_exit(void)
@@ -241,27 +266,8 @@ void writer_mark_exit(void)
         reader_is_gone();
 }
 
-void writer_lock(void)
+void writer_forget_chunk(struct chunk *chunk)
 {
-    pthread_mutex_lock(&lock);
-}
-
-void writer_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-void writer_drop_stream(struct stream *stream)
-{
-    unmap(stream);
-    *stream = (struct stream){0};
-}
-
-void writer_drop_file(void)
-{
-    if (out.header)
-        munmap(out.header, identity.first_chunk);
-    if (out.path && file_is_claimed(out.fd, CLAIM_RECORDING))
-        close(out.fd);
-    out = (struct writer){0};
+    unmap(chunk);
+    chunk->stream = 0;
 }

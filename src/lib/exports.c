@@ -1,5 +1,5 @@
 /* The exported functions. */
-#include "layers/trace.h"
+#include "layers/chain.h"
 #include "lib/start.h"
 #include "loader/route.h"
 
@@ -16,7 +16,7 @@ ALWAYS_INLINE const union api_table *other_table(const void *object, const void 
     const struct route_entry *entry = key ? route_cached(&route_shortcuts.others, key) : NULL;
     if (entry)
         return atomic_load_explicit(&entry->table, memory_order_relaxed);
-    trace_caller = caller;
+    chain_caller = caller;
     return atomic_load_explicit(&lib_entry, memory_order_acquire);
 }
 

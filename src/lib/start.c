@@ -6,7 +6,9 @@
 #include <link.h>
 #include <pthread.h>
 
-#include "layers/trace.h"
+#include "base/stderr.h"
+#include "layers/builtin.h"
+#include "layers/chain.h"
 #include "loader/layers.h"
 #include "loader/loader.h"
 #include "loader/route.h"
@@ -40,7 +42,8 @@ static void start(void)
         loader_start(&lib_exports);
         loader_report();
         entry = layers_start(entry);
-        entry = trace_start(entry, entry != &route_table);
+        entry = builtin_start(&(struct chain_end){
+            .table = entry, .slots = API_SLOTS, .changes = entry != &route_table});
     }
     driver_thread = false;
     const struct platform *first = loader_shown()->chosen;
@@ -58,11 +61,11 @@ const union api_table *lib_start(const void *object)
         return &route_table;
     int error = errno;
     int cancel;
-    const void *caller = trace_caller;
+    const void *caller = chain_caller;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
     pthread_once(&once, start);
     pthread_setcancelstate(cancel, NULL);
-    trace_caller = caller;
+    chain_caller = caller;
     errno = error;
     return lib_entry;
 }
@@ -80,8 +83,17 @@ __attribute__((constructor)) static void claim_short_name(void)
     errno = error;
 }
 
+/* Before the program can close descriptor 2, or put a file of its own there. */
+__attribute__((constructor)) static void note_stderr(void)
+{
+    KEEP_ERRNO;
+    stderr_note();
+    if (!setting_is_off(env_get("OCL_TRACE")) && !env_get("OCL_TRACE_FILE"))
+        stderr_hold();
+}
+
 __attribute__((destructor)) static void finish(void)
 {
     if (started)
-        trace_finish();
+        chain_finish();
 }

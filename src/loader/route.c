@@ -76,7 +76,7 @@ ALWAYS_INLINE const union api_table *find(const void *object)
                          : search(object);
 }
 
-const union api_table *route_find(const void *object)
+NEVER_INLINE const union api_table *route_find(const void *object)
 {
     return find(object);
 }
@@ -99,7 +99,8 @@ void route_open_shortcuts(cl_platform_id first)
 #define ROUTER(name, type, kind, route, ...) \
     static type route_##name(API_PARAMS(__VA_ARGS__)) \
     { \
-        const union api_table *table = find(API_OBJECT_##route(__VA_ARGS__)); \
+        const union api_table *table = \
+            (API_IS_HOT(API_##name) ? find : route_find)(API_OBJECT_##route(__VA_ARGS__)); \
         if (!table) \
             API_FAIL_##kind(NULL_CODE_##route(__VA_ARGS__)); \
         API_RETURN_##kind table->name(API_ARGS(__VA_ARGS__)); \

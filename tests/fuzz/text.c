@@ -3,9 +3,9 @@
 #include "check/races.h"
 #include "discover/discover.h"
 #include "discover/resolve.h"
+#include "format/faults.h"
 #include "format/selection.h"
 #include "fuzz.h"
-#include "layers/hooks.h"
 
 static void fuzz_icd(struct text *text)
 {
@@ -33,7 +33,7 @@ static void fuzz_settings(struct text *text)
     discover_choose(&found);
     if (text->size < 200) {
         selection_check(value);
-        inject_start();
+        fault_parse(value, &(struct fault){0});
     }
 }
 

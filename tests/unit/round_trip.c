@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "format/writer.h"
+#include "format/stream.h"
 #include "reader/recording.h"
 #include "support/unit.h"
 
@@ -54,7 +54,7 @@ static const char *make_recording(const char *folder)
     writer_start(folder, &(struct identity){.rank = -1}, false);
     for (size_t count = 0, begun = 0; count < CALLS;)
         make_call(&stream, &count, &begun, 0);
-    writer_close_chunk(&stream);
+    writer_close_chunk(&stream.chunk);
     ck_assert(folder_list(folder, "", &files) && files.count == 1);
     return files.item[0];
 }
