@@ -45,6 +45,7 @@ begin_test() {
     mkdir -p "$HOME/v"
     cd "$HOME" || return
     unset "${!OCL_@}" "${!OPENCL_@}" "${!SLURM_@}" "${!OMPI_@}" "${!XDG_@}"
+    unpacked_libraries=${LD_LIBRARY_PATH-}
     unset CONDA_PREFIX LD_LIBRARY_PATH LD_PRELOAD
     export XDG_RUNTIME_DIR=$HOME OCL_ICD_VENDORS=$HOME/v OCLMUX_PCI=$HOME/pci LC_ALL=C
     export POCL_CACHE_DIR=${SCRATCH:-$BATS_RUN_TMPDIR}/pocl
@@ -157,6 +158,11 @@ limited() (
 # names FOLDER: what is in it, one a line.
 names() {
     ls -A "$@"
+}
+
+# Without root, ./setup unpacks jq and its libraries, whose folder other programs must not search.
+jq() {
+    LD_LIBRARY_PATH=$unpacked_libraries command jq "$@"
 }
 
 version() {
