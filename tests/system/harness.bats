@@ -54,7 +54,14 @@ END
 
 @test "a filter or a name that matches no test fails" {
     FILTER=matches-nothing TESTS_ONLY='' exits 1 "$SOURCE/run" "$BUILT" harness
-    prints 'tests/run: no test matches' '0 passed, 0 failed, 0 skipped'
+    prints 'tests/run: no test ran' '0 passed, 0 failed, 0 skipped'
+    FILTER='' TESTS_ONLY=nothing exits 1 "$SOURCE/run" "$BUILT" harness
+    prints 'tests/run: no test ran' '0 passed, 0 failed, * skipped'
     exits 1 "$SOURCE/run" "$BUILT" nothing
     prints --stderr 'tests/run: there is no file of tests called nothing'
+}
+
+@test "every tag is one that a run can lack" {
+    grep -hoP '^# bats \w+_tags=\K.*' "$SOURCE"/system/*.bats | tr -s ', ' '\n' | sort -u |
+        exits 1 grep -vxE 'real|mpi|lines|root|native|plain'
 }
