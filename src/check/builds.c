@@ -1,7 +1,8 @@
-/* A failed build: its log, the source lines that the log points at, and hints. */
+#include "check/builds.h"
+
 #include <inttypes.h>
 
-#include "check/check.h"
+#include "check/source_lines.h"
 
 enum { LOG_LINES_SHOWN = 40 };
 
@@ -59,7 +60,7 @@ static uint64_t line_number_in(const char *message, uint64_t *column)
 static void add_source_line(struct text *out, const struct value *line, uint64_t number,
                             uint64_t column)
 {
-    size_t size = SMALLER(value_size(line), 200);
+    size_t size = value_size(line);
     text_format(out, "%5" PRIu64 " | %.*s\n      | ", number, (int)size, line->data);
     for (size_t i = 0; i + 1 < SMALLER(column, size + 1); i++)
         text_char(out, line->data[i] == '\t' ? '\t' : ' ');
@@ -70,11 +71,12 @@ static const char *annotated(const char *log, const char *source)
 {
     TEXT(out);
     struct strings lines = strings_split(log, "\n");
+    struct source_lines source_lines = source_lines_of(source, strlen(source));
     bool renumbered = strstr(source, "#line");
     for (size_t i = 0; i < SMALLER(lines.count, LOG_LINES_SHOWN); i++) {
         uint64_t column = 0;
         uint64_t number = renumbered ? 0 : line_number_in(lines.item[i], &column);
-        struct value line = site_line_of(source, strlen(source), number);
+        struct value line = source_line(&source_lines, number);
         text_format(&out, "%s\n", lines.item[i]);
         if (!line.data)
             continue;
@@ -86,12 +88,13 @@ static const char *annotated(const char *log, const char *source)
     }
     if (lines.count > LOG_LINES_SHOWN)
         text_format(&out, "and %zu more lines\n", lines.count - LOG_LINES_SHOWN);
+    source_lines_free(&source_lines);
     return keep_text(&out);
 }
 
-static const char *hint_for(const char *log, const char *source, const struct thing *device)
+static const char *hint_for(const char *log, const char *source, const struct model_object *device)
 {
-    const char *extensions = (const char *)thing_fact(device, CL_DEVICE_EXTENSIONS, 0).data;
+    const char *extensions = object_fact_text(device, CL_DEVICE_EXTENSIONS, 0);
     bool no_fp64 = extensions && !strstr(extensions, "cl_khr_fp64");
     for (size_t i = 0; i < LENGTH(hints); i++)
         if (strstr(log, hints[i].in_log) && strstr(source, hints[i].in_source) &&
@@ -103,24 +106,21 @@ static const char *hint_for(const char *log, const char *source, const struct th
 void builds_explain(struct finding *finding, struct model *model, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    uint64_t handle = call->result ? call->result : call_number(call, "program");
-    const struct thing *program = model_thing(model, TYPE_PROGRAM, handle);
-    const char *source = (const char *)thing_fact(program, CL_PROGRAM_SOURCE, 0).data;
-    const struct details *details = program ? program->details : NULL;
+    uint64_t handle = call->result ? call->result : call_number(call, PARAM(program));
+    const struct model_object *program = model_get(model, TYPE_PROGRAM, handle);
+    const char *source = object_fact_text(program, CL_PROGRAM_SOURCE, 0);
     finding->message = keep_format("%s failed, and the driver gave no log", call->is->name);
-    if (!details)
+    if (!program)
         return;
-    FOR_EACH (fact, &details->facts) {
+    FOR_EACH (fact, &program->facts) {
         const char *log = (const char *)fact->data;
-        const struct thing *device = fact->key == FACT_FAILED_LOG && *log
-                                         ? model_thing(model, TYPE_DEVICE, fact->aux)
-                                         : NULL;
+        const struct model_object *device =
+            fact->key == FACT_FAILED_LOG && *log ? model_get(model, TYPE_DEVICE, fact->aux) : NULL;
         if (!device)
             continue;
-        const char *name = model_object(model, device)->name;
-        finding->message =
-            keep_format("%s does not build for %s", check_name(model, TYPE_PROGRAM, handle),
-                        name ? name : "its device");
+        const char *name = device->id.name;
+        finding->message = keep_format("%s does not build for %s", model_name(model, program),
+                                       name ? name : "its device");
         finding->detail = annotated(log, source ? source : "");
         finding->fix = hint_for(log, source ? source : "", device);
         if (strcasestr(log, "error"))

@@ -1,8 +1,10 @@
-/* From a failed call to a finding: a probe, a consequence of an earlier failure, or a cause. */
+#include "check/errors.h"
+
 #include <fnmatch.h>
 
-#include "check/check.h"
+#include "check/builds.h"
 #include "check/expression.h"
+#include "format/render.h"
 #include "model/unfinished.h"
 
 /* In place of an error: the rule is tried before the call, as some drivers crash instead. */
@@ -41,67 +43,68 @@ static bool is_probe(const struct call *call)
     return call->is->role == ROLE_QUERY &&
            (call->status == CL_INVALID_VALUE || call->status == CL_INVALID_OPERATION ||
             call->status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE ||
-            call_number(call, "param") == CL_QUEUE_SIZE);
+            call_number(call, PARAM(param)) == CL_QUEUE_SIZE);
 }
 
-static bool is_bad_handle(const struct model *model, const struct thing *thing, unsigned type)
+/* Platforms and devices are not created. */
+static bool is_bad_handle(struct model *model, unsigned type, uint64_t handle)
 {
-    return !thing || (type > TYPE_DEVICE && !thing->created && !model->untraced &&
-                      !reader_has_gaps(model->process));
+    const struct model_object *object = model_get(model, type, handle);
+    return !object || (type != TYPE_PLATFORM && type != TYPE_DEVICE && !object->life.creator &&
+                       model_sees_all(model, type));
 }
 
 /* The parameter that the error is about, if it is NULL or was never created; otherwise -1. */
 static int bad_handle(struct model *model, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    for (unsigned left = open->layout->handles; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
+    FOR_EACH_PARAM (i, open->layout->handles) {
         unsigned type = call->is->param[i].type;
         if (call->status != api_handle_error(type) &&
             !(type == TYPE_EVENT && call->status == CL_INVALID_EVENT_WAIT_LIST))
             continue;
         for (size_t k = 0; k < call_length(call, i); k++)
-            if (is_bad_handle(model, model_thing(model, type, call_item(call, i, k)), type))
+            if (is_bad_handle(model, type, call_item(call, i, k)))
                 return i;
     }
     return -1;
 }
 
-static struct finding *earlier_cause(struct model *model, const struct open_call *open)
+static struct finding *earlier_cause(struct checker *checker, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    struct checker *checker = checker_of(model);
+    struct model *model = checker->model;
     int bad = bad_handle(model, open);
     if (bad >= 0)
         return checker->null_cause[call->is->param[bad].type];
-    if (call->status == CL_INVALID_VALUE && api_param_index(call->is, PARAM(num_devices)) >= 0 &&
-        !call_number(call, "num_devices") && !checker->got_device)
+    if (call->status == CL_INVALID_VALUE && call_has(call, PARAM(num_devices)) &&
+        !call_number(call, PARAM(num_devices)) && !checker->got_device)
         return checker->null_cause[TYPE_DEVICE];
-    const struct thing *broken =
-        call->status == CL_INVALID_KERNEL_ARGS          ? model_first(model, call, TYPE_KERNEL)
-        : call->status == CL_INVALID_PROGRAM_EXECUTABLE ? model_first(model, call, TYPE_PROGRAM)
-                                                        : NULL;
-    return broken ? broken->cause : NULL;
+    const struct model_object *broken = NULL;
+    if (call->status == CL_INVALID_KERNEL_ARGS)
+        broken = model_first(model, call, TYPE_KERNEL);
+    else if (call->status == CL_INVALID_PROGRAM_EXECUTABLE)
+        broken = model_first(model, call, TYPE_PROGRAM);
+    return broken ? checker_marks(checker, broken)->cause : NULL;
 }
 
 /* What the program lacks, or has broken, after this failure. */
-static void spread(struct model *model, const struct call *call, struct finding *cause)
+static void spread(struct checker *checker, const struct call *call, struct finding *cause)
 {
     const struct api_call *is = call->is;
     if (api_is_handle(is->result_type))
-        checker_of(model)->null_cause[is->result_type] = cause;
+        checker->null_cause[is->result_type] = cause;
     for (int i = 0; i < is->count; i++)
         if (api_is_output(&is->param[i]) && api_is_handle(is->param[i].type) &&
             (call->arg[i].number || is->role == ROLE_LIST))
-            checker_of(model)->null_cause[is->param[i].type] = cause;
-    bool breaks =
-        (is->role == ROLE_BUILD || is->role == ROLE_SET_ARG) && api_is_handle(is->param[0].type);
-    struct thing *subject = !breaks ? NULL
-                            : format_has_result(is)
-                                ? model_thing(model, TYPE_PROGRAM, call->result)
-                                : model_thing(model, is->param[0].type, call->arg[0].number);
-    if (subject)
-        subject->cause = cause;
+            checker->null_cause[is->param[i].type] = cause;
+    if (is->role != ROLE_BUILD && is->role != ROLE_SET_ARG)
+        return;
+    const struct model_object *broken = format_has_result(is)
+                                            ? model_get(checker->model, TYPE_PROGRAM, call->result)
+                                            : model_subject(checker->model, call);
+    if (broken)
+        checker_marks(checker, broken)->cause = cause;
 }
 
 static void explain_by_handle(struct finding *finding, const struct call *call, int bad)
@@ -121,8 +124,8 @@ static void explain_unknown(struct finding *finding, struct model *model,
     TEXT(kernels);
     finding->message =
         keep_format("%s failed with %s; the cause is not known", open->call.is->name, error);
-    if (open->call.is->role >= ROLE_LAUNCH && open->call.is->role <= ROLE_WAIT)
-        unfinished_commands(&kernels, model->process, NULL);
+    if (api_has_role(open->call.is, ROLES_COMMAND | ROLES_WAITING))
+        unfinished_commands(&kernels, model, NULL);
     if (!kernels.size)
         return;
     TEXT(detail);
@@ -133,10 +136,10 @@ static void explain_unknown(struct finding *finding, struct model *model,
     finding->fix = "`oclmux check --races` shows whether a kernel goes outside its memory";
 }
 
-static bool is_build_failure(const struct call *call)
+/* Bad options leave a log too, but a rule explains them. */
+static bool is_explained_by_log(const struct call *call)
 {
-    return call->status == CL_BUILD_PROGRAM_FAILURE || call->status == CL_COMPILE_PROGRAM_FAILURE ||
-           call->status == CL_LINK_PROGRAM_FAILURE;
+    return api_is_build_failure(call->status) && call->status != CL_INVALID_BUILD_OPTIONS;
 }
 
 static void describe(struct finding *finding, const struct scope *scope, const struct rule *rule)
@@ -147,11 +150,11 @@ static void describe(struct finding *finding, const struct scope *scope, const s
     render_error(&error, call->status);
     const char *result = call->status ? text_get(&error) : "NULL";
     int bad = bad_handle(model, scope->open);
-    finding->call = keep_format("%s = %s", unfinished_call_text(model->process, call), result);
+    finding->call = keep_format("%s = %s", process_call_text(model->process, call), result);
     if (call->tag & TAG_INJECTED) {
         finding->note = true;
         finding->message = keep_format("OCL_INJECT made %s fail with %s", call->is->name, result);
-    } else if (is_build_failure(call)) {
+    } else if (is_explained_by_log(call)) {
         builds_explain(finding, model, scope->open);
     } else if (rule) {
         finding->message = expression_fill(scope, rule->message);
@@ -168,48 +171,55 @@ static uint64_t variant_of(struct model *model, const struct open_call *open,
                            const struct rule *rule)
 {
     const struct call *call = &open->call;
-    const struct thing *program =
-        is_build_failure(call) ? model_first(model, call, TYPE_PROGRAM) : NULL;
-    struct value source = thing_fact(program, CL_PROGRAM_SOURCE, 0);
+    const struct model_object *program =
+        is_explained_by_log(call) ? model_first(model, call, TYPE_PROGRAM) : NULL;
+    struct value source = object_fact(program, CL_PROGRAM_SOURCE, 0);
     const uint64_t parts[] = {open->layout->name, (uint32_t)call->status, (uintptr_t)rule,
-                              (uintptr_t)model_kernel_name(model, open),
-                              call_number(call, "index")};
+                              (uintptr_t)process_kernel_name(model->process, open),
+                              call_number(call, PARAM(index))};
     return hash_bytes(hash_bytes(0, source.data, value_size(&source)), parts, sizeof parts);
 }
 
-static struct finding *new_cause(struct findings *findings, struct model *model,
-                                 const struct open_call *open)
+static enum finding_kind kind_of_failure(const struct call *call)
+{
+    if (call->tag & TAG_INJECTED)
+        return FINDING_INJECTED;
+    return is_explained_by_log(call) ? FINDING_BUILD : FINDING_CALL_FAILED;
+}
+
+static struct finding *new_cause(struct checker *checker, const struct open_call *open)
 {
     const struct call *call = &open->call;
+    struct model *model = checker->model;
     struct scope scope = {model, open, 0};
     bool injected = call->tag & TAG_INJECTED;
     const struct rule *rule = injected ? NULL : find_rule(&scope, call->status);
     if (!rule && !injected && is_probe(call))
         return NULL;
-    const char *kind = injected ? "injected" : is_build_failure(call) ? "build" : "call-failed";
     struct finding *finding =
-        findings_get(findings, kind, model->process, site_of_user(model->process, open),
-                     variant_of(model, open, rule));
+        findings_get(checker->findings, kind_of_failure(call), model->process,
+                     site_of_user(model->process, open), variant_of(model, open, rule));
     if (!finding->message)
         describe(finding, &scope, rule);
     /* Only counting devices is a probe, unless the program then fails. */
     if (call->status == CL_DEVICE_NOT_FOUND && call->is->role == ROLE_LIST && !injected &&
-        !finding->consequences)
-        finding->error_from = finding->note = !call_number(call, "devices");
-    struct checker *checker = checker_of(model);
-    if (call->status != CL_DEVICE_NOT_FOUND || injected || !finding->call)
+        !finding->consequences) {
+        finding->note = !call_number(call, PARAM(devices));
+        finding->error_from = finding->note ? EXIT_FAILURE : 0;
+    }
+    if (call->status != CL_DEVICE_NOT_FOUND || injected)
         finding->count++;
     else if (checker->no_device.count < FINDINGS_LIMIT)
         *MUST_ADD(&checker->no_device) = finding;
     return finding;
 }
 
-void errors_explain(struct findings *findings, struct model *model, struct open_call *open)
+void errors_explain(struct checker *checker, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    if (open->blame)
+    if (*checker_blame(checker, open))
         return;
-    struct finding *cause = call->tag & TAG_INJECTED ? NULL : earlier_cause(model, open);
+    struct finding *cause = call->tag & TAG_INJECTED ? NULL : earlier_cause(checker, open);
     /* Clean-up code often releases what it never got. */
     bool tidying = call->is->role == ROLE_RELEASE && !call->arg[0].number;
     if (tidying && (!cause || cause->note || !cause->count))
@@ -218,10 +228,56 @@ void errors_explain(struct findings *findings, struct model *model, struct open_
         cause->consequences++;
         errors_follow(cause);
     } else {
-        cause = new_cause(findings, model, open);
+        cause = new_cause(checker, open);
     }
     if (cause)
-        spread(model, call, cause);
+        spread(checker, call, cause);
+}
+
+void errors_take_success(struct checker *checker, const struct open_call *open)
+{
+    const struct api_call *is = open->call.is;
+    checker->got_device |= is->role == ROLE_LIST && is->param[0].type == TYPE_PLATFORM;
+    checker->got_context |= is->result_type == TYPE_CONTEXT;
+    const struct model_object *built =
+        is->role == ROLE_BUILD ? model_subject(checker->model, &open->call) : NULL;
+    if (built)
+        checker_marks(checker, built)->cause = NULL;
+}
+
+void errors_foresee(struct checker *checker, const struct open_call *open)
+{
+    struct scope scope = {checker->model, open, 0};
+    const struct rule *rule = find_rule(&scope, BEFOREHAND);
+    if (!rule)
+        return;
+    struct finding *finding = checker_accuse(
+        checker, open->call.is->role == ROLE_LAUNCH ? FINDING_OVER_LIMIT : FINDING_BAD_ARGUMENT,
+        open, variant_of(checker->model, open, rule));
+    if (!finding)
+        return;
+    finding->message = expression_fill(&scope, rule->message);
+    finding->fix = expression_fill(&scope, rule->fix);
+}
+
+void errors_end(const struct checker *checker)
+{
+    FOR_EACH (each, &checker->no_device) {
+        struct finding *finding = *each;
+        bool only_listed = finding->call && strstr(finding->call, "clGetDeviceIDs");
+        bool found_another = checker->got_context || (checker->got_device && only_listed);
+        finding->count += finding->consequences || finding->aftermath || !found_another;
+    }
+}
+
+struct finding *errors_cause_of_null(const struct checker *checker, const struct open_call *open)
+{
+    FOR_EACH_PARAM (i, open->layout->handles) {
+        struct finding *cause = checker->null_cause[open->call.is->param[i].type];
+        if (cause && call_length(&open->call, i) && !call_item(&open->call, i, 0))
+            return cause;
+    }
+    return NULL;
 }
 
 void errors_follow(struct finding *cause)
@@ -229,32 +285,4 @@ void errors_follow(struct finding *cause)
     if (cause->note && !cause->error_from)
         cause->fix = "the program went on as if the call had succeeded: check its result";
     cause->note = false;
-}
-
-struct finding *errors_cause_of_null(struct model *model, const struct open_call *open)
-{
-    for (unsigned left = open->layout->handles; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        struct finding *cause = checker_of(model)->null_cause[open->call.is->param[i].type];
-        if (cause && call_length(&open->call, i) && !call_item(&open->call, i, 0))
-            return cause;
-    }
-    return NULL;
-}
-
-void errors_foresee(struct findings *findings, struct model *model, struct open_call *open)
-{
-    struct scope scope = {model, open, 0};
-    const struct rule *rule = find_rule(&scope, BEFOREHAND);
-    if (!rule)
-        return;
-    struct finding *finding =
-        findings_get(findings, open->call.is->role == ROLE_LAUNCH ? "over-limit" : "bad-argument",
-                     model->process, open->call.caller, variant_of(model, open, rule));
-    open->blame = checker_of(model)->unsafe = finding;
-    if (finding->count++)
-        return;
-    finding->call = unfinished_call_text(model->process, &open->call);
-    finding->message = expression_fill(&scope, rule->message);
-    finding->fix = expression_fill(&scope, rule->fix);
 }

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/keep.h"
+
 struct parser {
     const struct scope *scope;
     const char *at;

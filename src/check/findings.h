@@ -1,23 +1,25 @@
 /* Mistakes, folded by kind and place. */
 #pragma once
 
-#include "base/json.h"
 #include "base/keep.h"
+#include "check/kinds.h"
 #include "model/site.h"
 
 enum { FINDINGS_LIMIT = 10000 };
 
 struct finding {
-    const char *kind;
+    enum finding_kind kind;
     struct site site;
     uint64_t count; /* 0 while it may yet prove harmless */
     uint64_t consequences;
     bool note;      /* it does not fail the check */
     int error_from; /* a note that is an error from this exit status up; 0 for never */
-    bool suppressed;
     /* Of the first occurrence. All are kept; all but the message may be NULL. */
     const char *message, *call, *detail, *fix, *process;
     const char *aftermath; /* the crash that it led to */
+    /* After findings_settle: */
+    const char *place; /* the site in words, or "" */
+    bool suppressed;
 };
 
 struct findings {
@@ -25,15 +27,20 @@ struct findings {
     struct map index;
     int status;              /* the program's, as a shell gives it; set it before findings_settle */
     struct finding overflow; /* stands in for all past the limit */
-    size_t errors, notes, suppressed; /* after findings_settle */
+    /* After findings_settle: */
+    size_t errors, notes, suppressed;
+    bool incomplete; /* calls went unchecked, even if that is suppressed */
+    struct strings unused_suppressions;
 };
 
 /* The finding for this kind, place and `variant`. It is new if it has no message yet. The caller
  * counts it. `process` may be NULL. */
-struct finding *findings_get(struct findings *findings, const char *kind,
+struct finding *findings_get(struct findings *findings, enum finding_kind kind,
                              const struct process *process, uint64_t caller, uint64_t variant);
-/* Folds equal findings, applies the suppressions, and counts. */
+/* Counts an error that belongs to no place in the program. `fix` may be NULL. */
+struct finding *findings_add(struct findings *findings, enum finding_kind kind, const char *message,
+                             const char *fix);
+/* Folds equal findings, applies the lines of suppressions, and counts. A line that names no kind is
+ * itself an error. */
 void findings_settle(struct findings *findings, const struct strings *suppressions);
-void findings_print(const struct findings *findings, struct text *out, bool colour);
-void findings_json(const struct findings *findings, struct json *json);
 void findings_free(struct findings *findings);

@@ -1,326 +1,234 @@
-/* Use after release, mixed contexts, mappings and leaks. */
+#include "check/lifetimes.h"
+
 #include <inttypes.h>
 
-#include "check/check.h"
-#include "model/unfinished.h"
+#include "check/errors.h"
+#include "model/arguments.h"
 
-/* So many objects left from one place are growth. Fewer are what any program holds at its end. */
-enum { GROWTH = 16 };
-
-/* NULL if it has been reported before. */
-static struct finding *blame(struct findings *findings, const char *kind, struct model *model,
-                             struct open_call *open)
+static uint64_t by_kernel(const struct checker *checker, const struct open_call *open)
 {
-    struct finding *finding = findings_get(findings, kind, model->process, open->call.caller,
-                                           (uintptr_t)model_kernel_name(model, open));
-    open->blame = checker_of(model)->unsafe = finding;
+    return (uintptr_t)process_kernel_name(checker->model->process, open);
+}
+
+/* If `unseen` names a function that could make the call legal, the finding is only a note. Returns
+ * the finding if it needs its words. */
+static struct finding *accuse_unless(struct checker *checker, enum finding_kind kind,
+                                     const struct open_call *open, const char *unseen)
+{
+    if (!unseen)
+        return checker_accuse(checker, kind, open, by_kernel(checker, open));
+    struct process *process = checker->model->process;
+    struct finding *finding = findings_get(checker->findings, kind, process, open->call.caller,
+                                           hash_string(by_kernel(checker, open), unseen));
     if (finding->count++)
         return NULL;
-    finding->call = unfinished_call_text(model->process, &open->call);
+    finding->note = true;
+    finding->call = process_call_text(process, &open->call);
     return finding;
 }
 
-static NEVER_INLINE void report_released(struct findings *findings, struct model *model,
-                                         struct open_call *open, struct thing thing, unsigned type,
-                                         const char *as)
+static const char *unless_text(const char *unseen)
 {
+    return unseen ? keep_format(", unless an unseen call of %s has replaced it", unseen) : "";
+}
+
+/* `as` says what the object is to the call, if it is no parameter. */
+static NEVER_INLINE void report_released(struct checker *checker, const struct open_call *open,
+                                         const struct model_object *object, const char *as,
+                                         const char *unseen)
+{
+    const struct model *model = checker->model;
     bool twice = open->call.is->role == ROLE_RELEASE;
-    struct finding *finding =
-        blame(findings, twice ? "double-release" : "use-after-release", model, open);
+    struct finding *finding = accuse_unless(
+        checker, twice ? FINDING_DOUBLE_RELEASE : FINDING_USE_AFTER_RELEASE, open, unseen);
     if (!finding)
         return;
-    finding->message = keep_format(twice ? "%s%s is released once too often"
-                                         : "%s%s is used after its last release",
-                                   check_name(model, type, thing.handle), as);
+    finding->message = keep_format(
+        "%s%s is %s%s", model_name(model, object), as,
+        twice ? "released once too often" : "used after its last release", unless_text(unseen));
     finding->detail = keep_format("created by %s\nlast released by %s\n",
-                                  site_text_at(model->process, thing.created_at),
-                                  site_text_at(model->process, thing.released_at));
+                                  site_text_at(model->process, object->life.created_by),
+                                  site_text_at(model->process, object->life.released_by));
     finding->fix = twice ? "release once for the creation and once for each retain"
                          : "release it after its last use, or retain it";
 }
 
-static uint64_t platform_of(struct model *model, unsigned type, uint64_t handle)
+static NEVER_INLINE void compare_owners(struct checker *checker, const struct open_call *open,
+                                        const struct model_object *a, const struct model_object *b)
 {
-    const struct thing *thing = model_thing(model, type, handle);
-    if (!thing || type == TYPE_DEVICE || type == TYPE_PLATFORM)
-        return !thing ? 0 : type == TYPE_DEVICE ? thing->platform : handle;
-    struct value devices =
-        thing_fact(model_thing(model, TYPE_CONTEXT, thing->context), CL_CONTEXT_DEVICES, 0);
-    return platform_of(model, TYPE_DEVICE, value_at(&devices, 0, model->process->who.word));
-}
-
-/* The first object of a call, which the others must agree with. */
-struct anchor {
-    unsigned type;
-    uint64_t handle, context;
-};
-
-static NEVER_INLINE void compare(struct findings *findings, struct model *model,
-                                 struct open_call *open, struct anchor a, struct anchor b)
-{
-    uint64_t first = platform_of(model, a.type, a.handle);
-    uint64_t second = platform_of(model, b.type, b.handle);
+    struct model *model = checker->model;
+    uint64_t first = model_platform(model, a);
+    uint64_t second = model_platform(model, b);
     bool platforms = first && second && first != second;
+    if (!platforms && !(a->context && b->context))
+        return;
     struct finding *finding =
-        platforms || (a.context && b.context)
-            ? blame(findings, platforms ? "mixed-platforms" : "mixed-contexts", model, open)
-            : NULL;
+        checker_accuse(checker, platforms ? FINDING_MIXED_PLATFORMS : FINDING_MIXED_CONTEXTS, open,
+                       by_kernel(checker, open));
     if (!finding)
         return;
     unsigned owner = platforms ? TYPE_PLATFORM : TYPE_CONTEXT;
-    finding->message =
-        keep_format("%s belongs to %s, but %s to %s", check_name(model, a.type, a.handle),
-                    check_name(model, owner, platforms ? first : a.context),
-                    check_name(model, b.type, b.handle),
-                    check_name(model, owner, platforms ? second : b.context));
+    finding->message = keep_format(
+        "%s belongs to %s, but %s to %s", model_name(model, a),
+        process_handle_text(model->process, owner, platforms ? first : a->context->id.handle),
+        model_name(model, b),
+        process_handle_text(model->process, owner, platforms ? second : b->context->id.handle));
     finding->fix = platforms
                        ? "objects cannot cross platforms: make a context on each, and copy data "
                          "through the host"
                        : "create them in one context, which can hold several devices of a platform";
 }
 
-ALWAYS_INLINE void inspect(struct findings *findings, struct model *model, struct open_call *open,
-                           struct anchor *anchor, unsigned type, const struct thing *thing)
+static NEVER_INLINE void inspect_given_up(struct checker *checker, const struct open_call *open,
+                                          const struct model_object *object)
 {
-    if (!thing)
-        return;
-    bool released = UNLIKELY(thing->references <= 0) && thing->created &&
-                    (!thing->borrowed || open->call.is->role == ROLE_RELEASE);
-    if (released && !model->untraced)
-        report_released(findings, model, open, *thing, type, "");
-    else if (!anchor->handle)
-        *anchor = (struct anchor){type, thing->handle, thing->context};
-    else if (UNLIKELY(thing->context != anchor->context || !thing->context))
-        compare(findings, model, open, *anchor,
-                (struct anchor){type, thing->handle, thing->context});
+    const struct model *model = checker->model;
+    bool may_be_new = object->id.type == TYPE_PROGRAM && model->linking;
+    if (!may_be_new && (object_is_dead(object) || open->call.is->role == ROLE_RELEASE))
+        report_released(checker, open, object, "", model->unseen.maker[object->id.type]);
 }
 
-/* A kernel does not keep its arguments alive. */
-static void inspect_arguments(struct findings *findings, struct model *model,
-                              struct open_call *open)
+static bool may_differ_in_owner(const struct model_object *a, const struct model_object *b)
 {
-    const struct thing *kernel =
-        model_thing(model, TYPE_KERNEL, open->call.arg[open->layout->kernel].number);
-    struct details *details = kernel ? kernel->details : NULL;
-    if (details && UNLIKELY(!details->fits) && !open->blame) {
-        errors_foresee(findings, model, open);
-        details->fits = !open->blame;
-    }
-    if (!details || details->releases_checked == model->releases || model->untraced)
-        return;
-    FOR_EACH (arg, &details->args) {
-        const struct thing *mem = model_thing(model, TYPE_MEM, arg->mem);
-        if (mem && thing_is_released(mem) && model_object(model, mem)->number == arg->mem_number) {
-            report_released(findings, model, open, *mem, TYPE_MEM,
-                            keep_format(", still argument %td,", arg - details->args.item));
-            return;
+    return a->context != b->context || !a->context;
+}
+
+/* The first object that the program holds is the one that the others must agree with. */
+ALWAYS_INLINE void inspect_parameters(struct checker *checker, const struct open_call *open,
+                                      struct finding *const *blame)
+{
+    const struct call *call = &open->call;
+    const struct model_object *first = NULL;
+    FOR_EACH_PARAM (i, open->layout->handles)
+        for (size_t k = 0, count = call_length(call, i); k < count && !*blame; k++) {
+            const struct model_object *object =
+                model_get(checker->model, call->is->param[i].type, call_item(call, i, k));
+            if (!object)
+                continue;
+            if (object_is_given_up(object))
+                inspect_given_up(checker, open, object);
+            else if (!first)
+                first = object;
+            else if (UNLIKELY(may_differ_in_owner(first, object)))
+                compare_owners(checker, open, first, object);
         }
+}
+
+/* Some drivers take any value for a buffer, and crash at the launch. A forked child does not know
+ * its parent's buffers, nor their context. */
+static void inspect_other_value(struct checker *checker, const struct open_call *open,
+                                struct model_object *kernel, uint64_t index)
+{
+    uint64_t word;
+    if (arguments_pass_word(checker->model, open, &word) && word && kernel->context &&
+        arguments_need(checker->model, kernel, index) == NEED_MEMORY)
+        errors_foresee(checker, open);
+}
+
+static void inspect_argument(struct checker *checker, const struct open_call *open)
+{
+    struct model *model = checker->model;
+    struct model_object *kernel = model_at(model, &open->call, TYPE_KERNEL, open->layout->kernel);
+    if (!kernel || object_is_dead(kernel))
+        return;
+    uint64_t index = call_number_at(&open->call, open->layout->index);
+    const struct model_object *memory = arguments_passed_memory(model, open);
+    if (!memory) {
+        inspect_other_value(checker, open, kernel, index);
+        return;
     }
-    details->releases_checked = model->releases;
+    if (LIKELY(!object_is_given_up(memory) && !may_differ_in_owner(kernel, memory)) ||
+        arguments_need(model, kernel, index) == NEED_VALUE)
+        return;
+    if (object_is_given_up(memory))
+        inspect_given_up(checker, open, memory);
+    else
+        compare_owners(checker, open, kernel, memory);
 }
 
-static struct mapping *find_mapping(struct checker *checker, uint64_t pointer, bool is_allocation)
+/* A kernel does not keep its arguments alive. Returns whether they all are. */
+static bool inspect_held_arguments(struct checker *checker, const struct open_call *open,
+                                   struct model_object *kernel)
 {
-    uint32_t at = map_get(&checker->by_pointer, pointer << 1 | is_allocation);
-    return at == MAP_NONE ? NULL : &checker->mappings.item[at];
+    const struct model *model = checker->model;
+    for (size_t i = 0; i < kernel->kernel.args.count; i++) {
+        const struct kernel_arg *arg = &kernel->kernel.args.item[i];
+        if (!arg->memory || !object_is_dead(arg->memory) ||
+            arg->memory->generation != arg->generation ||
+            arguments_need(model, kernel, i) == NEED_VALUE)
+            continue;
+        const char *setter = model->unseen.argument_setter;
+        char as[sizeof ", still argument 18446744073709551615,"];
+        snprintf(as, sizeof as, ", still argument %zu,", i);
+        report_released(checker, open, arg->memory, as,
+                        setter ? setter : model->unseen.maker[TYPE_MEM]);
+        return false;
+    }
+    return true;
 }
 
-static void inspect_free(struct findings *findings, struct model *model, struct open_call *open)
+static void inspect_launch(struct checker *checker, const struct open_call *open)
 {
-    const struct mapping *memory =
-        find_mapping(checker_of(model), call_number(&open->call, "ptr"), true);
-    struct finding *finding = memory && !memory->count && !model->untraced
-                                  ? blame(findings, "double-release", model, open)
-                                  : NULL;
+    struct model *model = checker->model;
+    struct model_object *kernel = model_at(model, &open->call, TYPE_KERNEL, open->layout->kernel);
+    if (!kernel || object_is_dead(kernel))
+        return;
+    const struct model_object *queue =
+        model_at(model, &open->call, TYPE_QUEUE, open->layout->queue);
+    const struct model_object *device = queue ? queue->queue.device : NULL;
+    struct object_marks *marks = checker_marks(checker, kernel);
+    if (UNLIKELY(marks->fitting_device != device ||
+                 marks->fitting_local < kernel->kernel.dynamic_local)) {
+        errors_foresee(checker, open);
+        if (*checker_blame(checker, open))
+            return;
+        marks->fitting_device = device;
+        marks->fitting_local = kernel->kernel.dynamic_local;
+    }
+    if (marks->releases_checked != model->memory_releases &&
+        inspect_held_arguments(checker, open, kernel))
+        marks->releases_checked = model->memory_releases;
+}
+
+static void report_freed(struct checker *checker, const struct open_call *open,
+                         const struct allocation *allocation)
+{
+    const char *unseen = checker->model->unseen.maker[TYPE_POINTER];
+    struct finding *finding = accuse_unless(checker, FINDING_DOUBLE_RELEASE, open, unseen);
     if (!finding)
         return;
-    finding->message = keep_format("%" PRIu64 " bytes from %s are freed twice", memory->size,
-                                   memory->creator->name);
+    finding->message = keep_format("%" PRIu64 " bytes from %s are freed twice%s", allocation->size,
+                                   allocation->creator->name, unless_text(unseen));
     finding->detail =
-        keep_format("allocated by %s\n", site_text_at(model->process, memory->caller));
+        keep_format("allocated by %s\n", site_text_at(checker->model->process, allocation->caller));
     finding->fix = "free it once, and set the pointer to NULL";
 }
 
-/* Some drivers take any value for a buffer, and crash at the launch. */
-static void inspect_value(struct findings *findings, struct model *model, struct open_call *open)
+static void inspect_free(struct checker *checker, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    struct kernel_arg *arg = value_size(&call->arg[SET_VALUE]) == model->process->who.word
-                                 ? model_argument(model, call)
-                                 : NULL;
-    if (!arg || arg->takes_any || open->blame ||
-        !value_at(&call->arg[SET_VALUE], 0, model->process->who.word))
-        return;
-    errors_foresee(findings, model, open);
-    arg->takes_any = !open->blame;
-}
-
-void lifetimes_enter(struct findings *findings, struct model *model, struct open_call *open)
-{
-    const struct call *call = &open->call;
-    struct anchor anchor = {0};
-    for (unsigned left = open->layout->handles; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        unsigned type = call->is->param[i].type;
-        for (size_t k = 0, count = call_length(call, i); k < count && !open->blame; k++)
-            inspect(findings, model, open, &anchor, type,
-                    model_thing(model, type, call_item(call, i, k)));
-    }
-    const struct thing *mem = call->is->role == ROLE_SET_ARG ? model_passed_mem(model, call) : NULL;
-    if (mem)
-        inspect(findings, model, open, &anchor, TYPE_MEM, mem);
-    else if (call->is->role == ROLE_SET_ARG && call->is->count > SET_VALUE)
-        inspect_value(findings, model, open);
-    else if (call->is->role == ROLE_FREE)
-        inspect_free(findings, model, open);
-    else if (call->is->role == ROLE_LAUNCH && open->layout->kernel >= 0)
-        inspect_arguments(findings, model, open);
-}
-
-static void take_back(struct checker *checker, uint64_t pointer, bool is_free)
-{
-    struct mapping *mapping = find_mapping(checker, pointer, is_free);
-    if (mapping && mapping->count)
-        mapping->count--;
-    /* Khronos's C++ allocator frees shared memory that is still mapped. */
-    if (is_free && (mapping = find_mapping(checker, pointer, false)))
-        mapping->count = 0;
-}
-
-void lifetimes_leave(struct model *model, const struct open_call *open)
-{
-    const struct call *call = &open->call;
-    unsigned role = call->is->role;
-    if (role == ROLE_MAP || role == ROLE_ALLOC) {
-        struct checker *checker = checker_of(model);
-        uint64_t pointer = call->result ? call->result : call_number(call, "ptr");
-        uint32_t at = must_index(&checker->by_pointer, pointer << 1 | (role == ROLE_ALLOC),
-                                 checker->mappings.count);
-        struct mapping *mapping = MUST_AT(&checker->mappings, at);
-        const struct thing *mem = model_first(model, call, TYPE_MEM);
-        if (!mapping->count++)
-            *mapping = (struct mapping){
-                pointer,  mem ? mem->handle : 0, model_bytes_moved(model, open), call->caller, 1,
-                call->is, role == ROLE_ALLOC};
-    } else if (role == ROLE_UNMAP || role == ROLE_FREE) {
-        int at = call->is->count > 1 ? LARGER(api_param_index(call->is, PARAM(ptr)),
-                                              api_param_index(call->is, PARAM(ptrs)))
-                                     : -1;
-        for (size_t k = 0; at >= 0 && k < call_length(call, at); k++)
-            take_back(checker_of(model), call_item(call, at, k), role == ROLE_FREE);
-    }
-}
-
-struct leak {
-    const struct api_call *creator;
-    const char *noun;
-    uint64_t caller, count, bytes;
-};
-
-struct leaks {
-    struct map index;
-    VECTOR(struct leak) all;
-};
-
-/* `variant` keeps apart what a cache holds, such as different kernels made by one line. */
-static void add_leak(struct leaks *leaks, struct leak one, uint64_t variant)
-{
-    uint32_t at = must_index(&leaks->index, hash_number(hash_string(one.caller, one.noun), variant),
-                             leaks->all.count);
-    struct leak *leak = MUST_AT(&leaks->all, at);
-    one.count += leak->count;
-    one.bytes += leak->bytes;
-    *leak = one;
-}
-
-static void add_thing(struct leaks *leaks, struct model *model, const struct thing *thing)
-{
-    const struct object *object = model_object(model, thing);
-    struct value source = thing_fact(thing, CL_PROGRAM_SOURCE, 0);
-    uint64_t variant = (uintptr_t)object->name;
-    if (object->type == TYPE_PROGRAM)
-        variant = source.data ? hash_bytes(thing->flags, source.data, value_size(&source))
-                              : thing->handle;
-    const char *noun = object->type == TYPE_MEM        ? "memory object"
-                       : object->type == TYPE_COMMANDS ? "command buffer"
-                                                       : api_handle_name(object->type);
-    add_leak(leaks,
-             (struct leak){thing->creator, noun, thing->created_at, 1,
-                           object->type == TYPE_MEM ? thing->size : 0},
-             variant);
-}
-
-static const char *amount(const struct leak *leak)
-{
-    TEXT(text);
-    text_format(&text, "%" PRIu64 " %s%s", leak->count, leak->noun, leak->count == 1 ? "" : "s");
-    if (leak->bytes) {
-        TEXT_LITERAL(&text, " (");
-        text_size(&text, leak->bytes);
-        text_char(&text, ')');
-    }
-    return keep_text(&text);
-}
-
-static void report_leaks(struct findings *findings, struct model *model, const struct leaks *leaks)
-{
-    struct leak few = {.noun = "object"};
-    TEXT(places);
-    FOR_EACH (leak, &leaks->all) {
-        if (leak->count < GROWTH) {
-            if (leak - leaks->all.item < 8 &&
-                !findings_get(findings, "held-at-exit", NULL, 0, 0)->count)
-                text_format(&places, "%s from %s\n", amount(leak),
-                            site_text_at(model->process, leak->caller));
-            few.count += leak->count;
-            few.bytes += leak->bytes;
-            continue;
+    int at = allocations_freed_by(call);
+    for (size_t k = 0; at >= 0 && k < call_length(call, at); k++) {
+        const struct allocation *allocation =
+            allocations_find(&checker->model->allocations, call_item(call, at, k));
+        if (allocation && allocation->frees && allocation->start == call_item(call, at, k)) {
+            report_freed(checker, open, allocation);
+            return;
         }
-        struct finding *finding = findings_get(findings, "leak", model->process, leak->caller, 0);
-        if (finding->count++)
-            continue;
-        finding->message =
-            keep_format("%s from %s were never released", amount(leak), leak->creator->name);
-        finding->fix = "release each one when it is no longer needed, or make one and reuse it";
-    }
-    struct finding *note = few.count ? findings_get(findings, "held-at-exit", NULL, 0, 0) : NULL;
-    if (note && !note->count++) {
-        note->note = true;
-        note->message = keep_format(
-            "%s still held at exit, which is harmless unless the number grows", amount(&few));
-        note->detail = keep_text(&places);
     }
 }
 
-static void report_mapping(struct findings *findings, struct model *model,
-                           const struct mapping *mapping)
+void lifetimes_inspect(struct checker *checker, const struct open_call *open)
 {
-    struct finding *finding =
-        findings_get(findings, "never-unmapped", model->process, mapping->caller, 0);
-    if (!finding->count) {
-        finding->message =
-            keep_format("a mapping of %" PRIu64 " bytes of %s was never unmapped", mapping->size,
-                        mapping->mem ? check_name(model, TYPE_MEM, mapping->mem) : "shared memory");
-        finding->fix = "unmap it: until then the device need not see what the host wrote";
-    }
-    finding->count += mapping->count;
-}
-
-void lifetimes_end(struct findings *findings, struct model *model)
-{
-    struct leaks leaks = {0};
-    FOR_EACH (thing, &model->things)
-        if (thing->created && thing->references > 0)
-            add_thing(&leaks, model, thing);
-    FOR_EACH (mapping, &checker_of(model)->mappings)
-        if (mapping->count && mapping->is_allocation)
-            add_leak(
-                &leaks,
-                (struct leak){mapping->creator, "allocation", mapping->caller, 1, mapping->size},
-                0);
-        else if (mapping->count)
-            report_mapping(findings, model, mapping);
-    report_leaks(findings, model, &leaks);
-    map_free(&leaks.index);
-    VECTOR_FREE(&leaks.all);
+    struct finding *const *blame = checker_blame(checker, open);
+    unsigned role = open->call.is->role;
+    inspect_parameters(checker, open, blame);
+    if (*blame)
+        return;
+    if (role == ROLE_SET_ARG)
+        inspect_argument(checker, open);
+    else if (role == ROLE_LAUNCH)
+        inspect_launch(checker, open);
+    else if (role == ROLE_FREE)
+        inspect_free(checker, open);
 }

@@ -1,10 +1,16 @@
 libanalyze_la_SOURCES += \
-	src/check/arguments.c \
 	src/check/builds.c \
 	src/check/check.c \
+	src/check/checker.c \
+	src/check/coverage.c \
+	src/check/endings.c \
 	src/check/errors.c \
 	src/check/expression.c \
 	src/check/findings.c \
+	src/check/leaks.c \
 	src/check/lifetimes.c \
 	src/check/operands.c \
-	src/check/races.c
+	src/check/output.c \
+	src/check/races.c \
+	src/check/source_lines.c \
+	src/check/suppression.c

@@ -1,8 +1,12 @@
-/* What the names in rules.def stand for. */
+#include "check/operands.h"
+
 #include <inttypes.h>
 
 #include "api/constants.h"
-#include "check/expression.h"
+#include "base/keep.h"
+#include "format/render.h"
+#include "model/arguments.h"
+#include "model/declarations.h"
 
 static const struct operand unknown;
 
@@ -16,9 +20,9 @@ static struct operand words(const char *text)
     return (struct operand){text != NULL, text && *text, text};
 }
 
-static const char *fact_text(const struct thing *thing, uint64_t key)
+static const char *fact_text(const struct model_object *object, uint64_t key)
 {
-    return (const char *)thing_fact(thing, key, MODEL_ANY).data;
+    return object_fact_text(object, key, ANY_AUX);
 }
 
 /* Properties that are a recorded query of the object. */
@@ -44,15 +48,15 @@ static const struct {
     {"kernels", CL_PROGRAM_KERNEL_NAMES, TEXTUAL},
 };
 
-static struct operand of_query(const struct scope *scope, const struct thing *thing,
+static struct operand of_query(const struct scope *scope, const struct model_object *object,
                                uint64_t device, size_t row)
 {
     unsigned form = queries[row].form;
     if (form == TEXTUAL) {
-        struct strings parts = strings_split(fact_text(thing, queries[row].key), ";");
+        struct strings parts = strings_split(fact_text(object, queries[row].key), ";");
         return parts.count ? words(strings_join(&parts, ", ")) : unknown;
     }
-    struct value value = thing_fact(thing, queries[row].key, form >= PER_DEVICE ? device : 0);
+    struct value value = object_fact(object, queries[row].key, form >= PER_DEVICE ? device : 0);
     if (!value.data)
         return unknown;
     bool indexed = form == PER_DIMENSION || form == PER_BOTH;
@@ -60,72 +64,73 @@ static struct operand of_query(const struct scope *scope, const struct thing *th
                           : value_at(&value, 0, value_size(&value)));
 }
 
-static struct operand of_kernel(const struct thing *kernel, const char *property)
+static struct operand of_kernel(const struct model_object *kernel, const char *property)
 {
-    struct value count = thing_fact(kernel, CL_KERNEL_NUM_ARGS, 0);
-    uint64_t dynamic = 0;
     size_t set = 0;
-    if (kernel->details)
-        FOR_EACH (arg, &kernel->details->args) {
-            dynamic += arg->local_size;
-            set += arg->set && set == (size_t)(arg - kernel->details->args.item);
-        }
+    while (set < kernel->kernel.args.count && kernel->kernel.args.item[set].set)
+        set++;
     if (strcmp(property, "dynamic_local") == 0)
-        return number(dynamic);
+        return number(kernel->kernel.dynamic_local);
     /* "unset" is the first argument that is not set. */
-    return strcmp(property, "unset") == 0 && set < value_at(&count, 0, sizeof(cl_uint))
+    return strcmp(property, "unset") == 0 && set < object_fact_number(kernel, CL_KERNEL_NUM_ARGS, 0)
                ? number(set)
                : unknown;
 }
 
-/* Properties that follow from how the object was made and used. */
-static struct operand of_history(struct model *model, const struct thing *thing,
-                                 const char *property)
+static struct operand of_memory(const struct memory_state *memory, const char *property)
 {
-    bool whole = !reader_has_gaps(model->process);
-    if (strcmp(property, "created") == 0)
-        return whole && !model->untraced ? number(thing->created) : unknown;
-    if (!thing->created)
-        return unknown;
     if (strcmp(property, "size") == 0)
-        return thing->size ? number(thing->size) : unknown;
-    if (strcmp(property, "flags") == 0)
-        return number(thing->flags);
-    if (strcmp(property, "is_user") == 0)
-        return number(thing->creator->group == GROUP_EVENT);
-    if (strcmp(property, "queue_flags_asked") == 0) {
-        const struct thing *queue = model_thing(model, TYPE_QUEUE, thing->parent);
-        return queue && queue->created ? number(queue->flags) : unknown;
-    }
-    if (!whole)
-        return unknown;
-    if (strcmp(property, "built") == 0)
-        return number(thing->flags || thing->creator->role == ROLE_BUILD);
-    return of_kernel(thing, property);
+        return memory->size ? number(memory->size) : unknown;
+    return strcmp(property, "flags") == 0 ? number(memory->flags) : unknown;
 }
 
-static struct operand of_thing(const struct scope *scope, const struct thing *found,
-                               const char *property)
+static struct operand of_event(const struct event_state *event, const char *property)
 {
-    if (!found)
+    if (strcmp(property, "is_user") == 0)
+        return number(event->is_user);
+    return strcmp(property, "queue_flags_asked") == 0 && event->queue && event->queue->life.creator
+               ? number(event->queue->queue.flags)
+               : unknown;
+}
+
+/* Properties that follow from how the object was made and used. */
+static struct operand of_history(const struct model *model, const struct model_object *object,
+                                 const char *property)
+{
+    unsigned type = object->id.type;
+    bool whole = !process_has_gaps(model->process);
+    if (strcmp(property, "created") == 0)
+        return model_sees_all(model, type) ? number(object->life.creator != NULL) : unknown;
+    if (!object->life.creator)
         return unknown;
-    /* Copies, as looking up other objects may move these. */
-    const struct thing thing = *found;
-    const struct object object = *model_object(scope->model, found);
-    const struct thing *device = model_device(scope->model, scope->open);
-    uint64_t device_handle = device ? device->handle : 0;
+    if (type == TYPE_MEM)
+        return of_memory(&object->memory, property);
+    if (type == TYPE_EVENT)
+        return of_event(&object->event, property);
+    if (type == TYPE_PROGRAM && whole && strcmp(property, "built") == 0)
+        return number(object->program.built);
+    return type == TYPE_KERNEL && whole ? of_kernel(object, property) : unknown;
+}
+
+static struct operand of_object(const struct scope *scope, const struct model_object *object,
+                                const char *property)
+{
+    if (!object)
+        return unknown;
+    const struct model_object *device = model_device(scope->model, scope->open);
+    uint64_t device_handle = device ? device->id.handle : 0;
     for (size_t row = 0; row < LENGTH(queries); row++)
         if (strcmp(queries[row].name, property) == 0)
-            return of_query(scope, &thing, device_handle, row);
-    const char *version = fact_text(&thing, CL_DEVICE_VERSION);
-    struct value devices = thing_fact(&thing, CL_CONTEXT_DEVICES, 0);
+            return of_query(scope, object, device_handle, row);
+    const char *version = fact_text(object, CL_DEVICE_VERSION);
+    struct value devices = object_fact(object, CL_CONTEXT_DEVICES, 0);
     if (strcmp(property, "version") == 0 && version && api_parse_version(version))
         return (struct operand){true, api_parse_version(version), keep_format("%.10s", version)};
     if (strcmp(property, "has_device") == 0 && devices.data)
         return number(memmem(devices.data, value_size(&devices), &device_handle,
                              scope->model->process->who.word) != NULL);
-    return strcmp(property, "name") == 0 ? words(object.name)
-                                         : of_history(scope->model, &thing, property);
+    return strcmp(property, "name") == 0 ? words(object->id.name)
+                                         : of_history(scope->model, object, property);
 }
 
 /* `arg` is the argument that the call sets, or else the first that was never set. */
@@ -136,8 +141,9 @@ static struct operand of_argument(const struct scope *scope, const char *propert
         index = operand_get(scope, "kernel", "unset");
     if (!index.known)
         return unknown;
-    struct declaration is = arguments_declaration(
-        scope->model, call_number(&scope->open->call, "kernel"), index.number);
+    struct declaration is =
+        declaration_of(model_first(scope->model, &scope->open->call, TYPE_KERNEL), index.number,
+                       scope->model->process->who.word);
     if (strcmp(property, "label") == 0)
         return words(keep_format(is.name ? "%" PRIu64 " (%s)" : "%" PRIu64 "%.0s", index.number,
                                  is.name ? is.name : ""));
@@ -153,18 +159,19 @@ static struct operand of_argument(const struct scope *scope, const char *propert
 static struct operand all_devices(struct model *model)
 {
     TEXT(list);
-    FOR_EACH (thing, &model->things) {
-        struct value type = thing_fact(thing, CL_DEVICE_TYPE, 0);
+    FOR_EACH (each, &model->objects) {
+        const struct model_object *object = *each;
+        struct value type = object_fact(object, CL_DEVICE_TYPE, 0);
         const struct render render = {&list, &model->process->objects, false};
-        if (!type.data || !fact_text(thing, CL_DEVICE_NAME))
+        if (object->id.type != TYPE_DEVICE || !type.data || !fact_text(object, CL_DEVICE_NAME))
             continue;
-        text_item(&list, "; ", fact_text(thing, CL_DEVICE_NAME));
+        text_item(&list, "; ", fact_text(object, CL_DEVICE_NAME));
         TEXT_LITERAL(&list, " (");
         render_number(&render, TYPE_DEVICE_TYPE,
                       value_at(&type, 0, sizeof(cl_device_type)) &
                           ~(uint64_t)CL_DEVICE_TYPE_DEFAULT);
         TEXT_LITERAL(&list, " on ");
-        render_number(&render, TYPE_PLATFORM, thing->platform);
+        render_number(&render, TYPE_PLATFORM, object->device.platform);
         text_char(&list, ')');
     }
     return words(list.size ? keep_text(&list) : "none");
@@ -174,14 +181,11 @@ static struct operand all_devices(struct model *model)
 static struct operand answer_size(const struct scope *scope)
 {
     const struct call *call = &scope->open->call;
-    uint64_t key = call_number(call, "param");
+    uint64_t key = call_number(call, PARAM(param));
     const struct api_constant *constant = api_constant(TYPE_NAME, (int64_t)key);
-    const struct thing *subject =
-        api_is_handle(call->is->param[0].type)
-            ? model_thing(scope->model, call->is->param[0].type, call->arg[0].number)
-            : NULL;
+    const struct model_object *subject = model_subject(scope->model, call);
     struct value known =
-        thing_fact(subject, key == CL_PROGRAM_BUILD_LOG ? FACT_FAILED_LOG : key, MODEL_ANY);
+        object_fact(subject, key == CL_PROGRAM_BUILD_LOG ? FACT_FAILED_LOG : key, ANY_AUX);
     if (known.data)
         return number(known.number);
     return constant && constant->answer != TYPE_BYTES
@@ -225,11 +229,14 @@ static struct operand of_param(const struct scope *scope, int at, const char *pr
         return words(keep_text(&text));
     }
     if (strcmp(property, "is_mem") == 0)
-        return scope->model->untraced ? unknown
-                                      : number(model_passed_mem(scope->model, call) != NULL);
+        return scope->model->unseen.maker[TYPE_MEM]
+                   ? unknown
+                   : number(arguments_passed_memory(scope->model, scope->open) != NULL);
     if (param->shape != SHAPE_VALUE)
         return of_array(scope, at, property);
-    return of_thing(scope, model_param(scope->model, call, param->name), property);
+    if (!api_is_handle(param->type))
+        return unknown;
+    return of_object(scope, model_at(scope->model, call, param->type, at), property);
 }
 
 struct operand operand_get(const struct scope *scope, const char *name, const char *property)
@@ -239,13 +246,13 @@ struct operand operand_get(const struct scope *scope, const char *name, const ch
     if (at >= 0)
         return of_param(scope, at, property);
     if (property && strcmp(name, "device") == 0)
-        return of_thing(scope, model_device(scope->model, scope->open), property);
+        return of_object(scope, model_device(scope->model, scope->open), property);
     if (property && strcmp(name, "arg") == 0)
         return of_argument(scope, property);
     if (strcmp(name, "d") == 0)
         return number(scope->dimension);
     if (strcmp(name, "in_d") == 0)
-        return words(call_number(&scope->open->call, "dims") == 1
+        return words(call_number(&scope->open->call, PARAM(dims)) == 1
                          ? ""
                          : keep_format(" in dimension %u", scope->dimension));
     if (strcmp(name, "call") == 0)

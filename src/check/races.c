@@ -9,21 +9,23 @@
 #include <inttypes.h>
 
 static const struct {
-    const char *sign, *kind, *fix;
+    const char *sign;
+    enum finding_kind kind;
+    const char *fix;
 } kinds[] = {
-    {"data race at local", "race", "put barrier(CLK_LOCAL_MEM_FENCE) between these accesses"},
-    {"data race", "race",
+    {"data race at local", FINDING_RACE, "put barrier(CLK_LOCAL_MEM_FENCE) between these accesses"},
+    {"data race", FINDING_RACE,
      "put barrier(CLK_GLOBAL_MEM_FENCE) between these accesses, use atomics, or give each "
      "work-item its own element"},
-    {"-only buffer", "bad-access",
+    {"-only buffer", FINDING_BAD_ACCESS,
      "create the buffer with CL_MEM_READ_WRITE, or stop the kernel from using it that way"},
-    {"Invalid read", "bad-access",
+    {"Invalid read", FINDING_BAD_ACCESS,
      "check the index against the buffer's length; the global size is often rounded up past it"},
-    {"Invalid write", "bad-access",
+    {"Invalid write", FINDING_BAD_ACCESS,
      "check the index against the buffer's length; the global size is often rounded up past it"},
-    {"divergence", "divergence",
+    {"divergence", FINDING_DIVERGENCE,
      "all work-items of a work-group must reach the same barrier: move it out of the condition"},
-    {"", "kernel-fault", NULL},
+    {"", FINDING_KERNEL_FAULT, NULL},
 };
 
 static const char across_groups[] =
@@ -86,8 +88,8 @@ static void take_report(struct findings *findings, const char *report)
                                    (int)(address ? (size_t)(address - report) : title), report,
                                    kernel_size, kernel, line);
     finding->detail = evidence(report);
-    finding->fix = strcmp(kinds[row].kind, "race") == 0 && spans_groups(report) ? across_groups
-                                                                                : kinds[row].fix;
+    finding->fix =
+        kinds[row].kind == FINDING_RACE && spans_groups(report) ? across_groups : kinds[row].fix;
 }
 
 void races_read(struct findings *findings, struct text *log, bool last)

@@ -6,9 +6,19 @@
 #include <unistd.h>
 
 #include "check/check.h"
+#include "check/output.h"
 #include "check/races.h"
 #include "cli/live.h"
 #include "discover/discover.h"
+
+struct checking {
+    struct live live;
+    struct check check;
+    uint64_t patience; /* for one call; 0 for no limit */
+    bool hung;
+    int races; /* Oclgrind's log, or -1 */
+    struct text race_log;
+};
 
 /* Oclgrind truncates its log for each context, so it gets a pipe. */
 static int prepare_races(const struct live *live)
@@ -42,14 +52,14 @@ static int prepare_races(const struct live *live)
     return fd;
 }
 
-static bool find_hangs(struct findings *findings, struct live *live, uint64_t patience)
+static bool find_hangs(struct check *check, struct live *live, uint64_t patience)
 {
     bool any = false;
     FOR_EACH (each, &live->recording.processes) {
         struct process *process = *each;
         uint64_t now = live->recording.horizon - process->who.start + process->who.start_wall;
         any |= !process->ended && !process->stopped &&
-               check_hang(findings, process, now - patience, patience);
+               check_hang(check, process, now - patience, patience);
     }
     if (!any)
         return false;
@@ -67,61 +77,79 @@ static bool was_interrupted(const struct live *live)
     return signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGPIPE;
 }
 
-static void judge_end(struct findings *findings, struct live *live, struct process *process)
+static void judge_end(struct check *check, const struct live *live, const struct process *process)
 {
     const char *how = live_death(live, process);
     bool meant = live->over && process->who.pid == live->child && !live->status;
     if (!meant && !process->stopped && !process->outlived && (how || !process->exited))
-        check_death(findings, process, how, !was_interrupted(live));
+        check_death(check, process, how, !was_interrupted(live));
 }
 
-static void watch(struct findings *findings, struct live *live, uint64_t patience, int races)
+static void take(void *consumer, const struct step *step)
 {
-    TEXT(log);
-    bool hung = false;
-    while (live_round(live)) {
-        for (const struct event *event; (event = live_next(live));) {
-            struct process *process = event->process;
-            if (event->kind == EVENT_END && !hung)
-                judge_end(findings, live, process);
-            check_event(findings, event);
-            model_update(event);
-            if (event->kind == EVENT_END)
-                model_free(process);
-        }
-        if (races >= 0) {
-            file_read_fd(races, 4 << 20, &log);
-            races_read(findings, &log, live->over);
-        }
-        if (patience && !hung && !live->over)
-            hung = find_hangs(findings, live, patience);
+    struct checking *checking = consumer;
+    if (step->event->kind == EVENT_END && !checking->hung)
+        judge_end(&checking->check, &checking->live, step->event->process);
+    check_take(&checking->check, step);
+}
+
+static bool await(void *consumer)
+{
+    struct checking *checking = consumer;
+    struct live *live = &checking->live;
+    if (checking->races >= 0) {
+        file_read_fd(checking->races, 4 << 20, &checking->race_log);
+        races_read(&checking->check.findings, &checking->race_log, live->over);
     }
+    if (checking->patience && !checking->hung && !live->over)
+        checking->hung = find_hangs(&checking->check, live, checking->patience);
+    return live_round(live);
+}
+
+static void conclude(struct checking *checking, const struct options *options)
+{
+    const struct live *live = &checking->live;
+    struct findings *findings = &checking->check.findings;
+    if (!was_interrupted(live))
+        findings->status =
+            WIFSIGNALED(live->status) ? 128 + WTERMSIG(live->status) : WEXITSTATUS(live->status);
+    check_account_for_unseen(&checking->check, &live->recording,
+                             live_no_call_text(live, options->operands[0]));
+    findings_settle(findings, &options->suppressions);
+}
+
+static void write_json(const struct checking *checking, struct text *out)
+{
+    struct json json = {.out = out};
+    json_open(&json, NULL, '{');
+    findings_json(&checking->check.findings, &json);
+    json_uint(&json, "processes", checking->live.recording.processes.count);
+    json_bool(&json, "complete", !checking->check.findings.incomplete);
+    json_close(&json, '}');
 }
 
 int verb_check(const struct options *options)
 {
-    struct live live;
-    struct findings findings = {0};
+    struct checking checking = {.patience = options->hang_ns};
+    struct live *live = &checking.live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
-    live_prepare(&live, options->operands[0]);
-    FD(races) = options->races ? prepare_races(&live) : -1;
-    live_start(&live, options->operands);
-    watch(&findings, &live, options->hang_ns, races);
-    if (!was_interrupted(&live))
-        findings.status =
-            WIFSIGNALED(live.status) ? 128 + WTERMSIG(live.status) : WEXITSTATUS(live.status);
-    findings_settle(&findings, &options->suppressions);
-    if (options->json) {
-        struct json json = {.out = &sink.text};
-        json_open(&json, NULL, '{');
-        findings_json(&findings, &json);
-        json_uint(&json, "processes", live.recording.processes.count);
-        json_close(&json, '}');
-    } else if (live.recording.processes.count) {
-        findings_print(&findings, &sink.text, cli_colour(sink.fd));
-    }
+    live_prepare(live, options->operands[0]);
+    FD(races) = options->races ? prepare_races(live) : -1;
+    checking.races = races;
+    check_expect_faults(&checking.check, settings[SETTING_INJECT].text);
+    live_start(live, options->operands);
+    loop_run(&(struct loop){&live->recording, DETAIL_ALL, &checking, take, await});
+    conclude(&checking, options);
+    if (options->json)
+        write_json(&checking, &sink.text);
+    else
+        findings_print(&checking.check.findings, &sink.text, cli_colour(sink.fd));
     sink_close(&sink);
-    findings_free(&findings);
-    live_finish(&live, options->operands[0]);
-    return findings.errors ? EXIT_FAILURE : live_pass_status(&live);
+    /* A program that failed before its first call keeps its own status, such as 127. */
+    bool failed =
+        checking.check.findings.errors && (live->recording.processes.count || !live->status);
+    check_free(&checking.check);
+    text_free(&checking.race_log);
+    live_finish(live);
+    return failed ? EXIT_FAILURE : live_pass_status(live);
 }

@@ -5,6 +5,18 @@
 #include "cli/stored.h"
 #include "report/timeline.h"
 
+struct exporting {
+    struct sink sink;
+    struct timeline timeline;
+};
+
+static void take(void *consumer, const struct step *step)
+{
+    struct exporting *exporting = consumer;
+    timeline_take(&exporting->timeline, step);
+    sink_drain(&exporting->sink);
+}
+
 int verb_export(const struct options *options)
 {
     struct recording recording;
@@ -12,15 +24,11 @@ int verb_export(const struct options *options)
         cli_fail(EXIT_USAGE, "-o %s would overwrite a recording; name a .json file",
                  options->output);
     stored_open(&recording, options, false);
-    struct sink sink = sink_open(options->output, STDOUT_FILENO);
-    struct timeline timeline = {.out = &sink.text, .origin = recording.start};
-    timeline_begin(&timeline, recording_clocks(&recording));
-    for (const struct event *event; (event = recording_next(&recording)); sink_drain(&sink)) {
-        timeline_event(&timeline, event, event->process->who.sample ? model_update(event) : NULL);
-        if (event->kind == EVENT_END)
-            model_free(event->process);
-    }
-    timeline_end(&timeline);
-    sink_close(&sink);
+    struct exporting exporting = {.sink = sink_open(options->output, STDOUT_FILENO)};
+    exporting.timeline = (struct timeline){.recording = &recording, .out = &exporting.sink.text};
+    timeline_begin(&exporting.timeline);
+    loop_run(&(struct loop){&recording, DETAIL_SPANS, &exporting, take});
+    timeline_end(&exporting.timeline);
+    sink_close(&exporting.sink);
     return stored_close(&recording);
 }

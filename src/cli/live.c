@@ -87,8 +87,9 @@ bool live_round(struct live *live)
     if (live->over)
         return false;
     /* Reading right behind the writer would fight it for the same cache lines. */
-    live->pause = live->events > 10000 ? 0 : SMALLER(live->pause + MILLISECOND, 10 * MILLISECOND);
-    live->events = 0;
+    uint64_t events = live->recording.events - live->events_before;
+    live->pause = events > 10000 ? 0 : SMALLER(live->pause + MILLISECOND, 10 * MILLISECOND);
+    live->events_before = live->recording.events;
     if (!(live->over = waitpid(live->child, &live->status, WNOHANG) != 0) && live->pause) {
         sleep_ns(live->pause);
         live->over = waitpid(live->child, &live->status, WNOHANG) != 0;
@@ -99,7 +100,7 @@ bool live_round(struct live *live)
     return true;
 }
 
-const char *live_death(struct live *live, const struct process *process)
+const char *live_death(const struct live *live, const struct process *process)
 {
     bool killed = live->over && WIFSIGNALED(live->status) && process->who.pid == live->child;
     return killed ? keep_format("was killed by %s", signal_name(WTERMSIG(live->status))) : NULL;
@@ -115,15 +116,28 @@ static const char *why_no_call(const char *program)
            "start the real program with an empty environment";
 }
 
-void live_finish(struct live *live, const char *program)
+static bool has_started(const struct live *live, const char *program)
+{
+    return !WIFEXITED(live->status) || WEXITSTATUS(live->status) < 126 || launch_find(program);
+}
+
+const char *live_no_call_text(const struct live *live, const char *program)
+{
+    return keep_format("no OpenCL call was seen from %s: %s", program,
+                       has_started(live, program) ? why_no_call(program) : "it did not start");
+}
+
+void live_say_unseen(const struct live *live, const char *program)
 {
     const struct strings *notes = &live->recording.notes;
-    bool started =
-        !WIFEXITED(live->status) || WEXITSTATUS(live->status) < 126 || launch_find(program);
     for (size_t i = 0; i < notes->count; i++)
         cli_say("%s", notes->item[i]);
-    if (!live->recording.processes.count && !notes->count && started)
-        cli_say("no OpenCL call was seen from %s: %s", program, why_no_call(program));
+    if (!live->recording.processes.count && !notes->count && has_started(live, program))
+        cli_say("%s", live_no_call_text(live, program));
+}
+
+void live_finish(struct live *live)
+{
     recording_close(&live->recording);
     remove_folder();
 }

@@ -9,7 +9,7 @@ struct live {
     pid_t child;
     int status; /* as from waitpid, once `over` */
     bool over;
-    uint64_t events; /* in the present round */
+    uint64_t events_before; /* the present round */
     uint64_t pause;
 };
 
@@ -20,16 +20,12 @@ void live_start(struct live *live, char **command);
  * them have been offered. */
 bool live_round(struct live *live);
 
-static inline const struct event *live_next(struct live *live)
-{
-    const struct event *event = recording_next(&live->recording);
-    live->events += event != NULL;
-    return event;
-}
-
 /* "was killed by SIGSEGV" if this is the program and it was, else NULL. */
-const char *live_death(struct live *live, const struct process *process);
-/* Says what was lost, or that there was no call, and cleans up. */
-void live_finish(struct live *live, const char *program);
+const char *live_death(const struct live *live, const struct process *process);
+/* "no OpenCL call was seen from PROGRAM", and why that may be. Kept. */
+const char *live_no_call_text(const struct live *live, const char *program);
+/* Says what was lost, or that there was no call. */
+void live_say_unseen(const struct live *live, const char *program);
+void live_finish(struct live *live);
 /* Ends as the program did. */
 int live_pass_status(const struct live *live);

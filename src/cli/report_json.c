@@ -1,4 +1,6 @@
-#include "cli/report.h"
+#include "cli/report_json.h"
+
+#include "check/output.h"
 
 static void add_times(struct json *json, const struct histogram *time, uint64_t total)
 {
@@ -19,6 +21,7 @@ static void add_kernel(struct json *json, const struct kernel_total *kernel)
 {
     json_string(json, "name", kernel->name);
     json_uint(json, "launches", kernel->enqueue.count);
+    json_uint(json, "not_timed", report_launches_missed(kernel));
     json_uint(json, "private_bytes", kernel->private_bytes);
     json_uint(json, "local_bytes", kernel->local_bytes);
     json_open(json, "enqueue", '{');
@@ -30,7 +33,7 @@ static void add_kernel(struct json *json, const struct kernel_total *kernel)
     }
     json_open(json, "device", '{');
     add_times(json, &kernel->device, kernel_device_time(kernel));
-    json_bool(json, "estimated", kernel->device.count < kernel->enqueue.count);
+    json_bool(json, "estimated", timing_is_estimate(&kernel->sampled));
     json_close(json, '}');
 }
 
@@ -38,8 +41,9 @@ static void add_device(struct json *json, const struct device_total *device)
 {
     json_string(json, "name", device->name);
     json_uint(json, "number", device->number);
-    json_uint(json, "commands", device->commands);
-    json_uint(json, "timed", device->timed);
+    json_uint(json, "commands", device->timing.commands);
+    json_uint(json, "timed", device->timing.timed);
+    json_uint(json, "not_timed", timing_missed(&device->timing));
     json_uint(json, "busy_ns", device->busy);
     json_fixed(json, "busy_share", report_share(device->busy, device->window, 1000), 3);
     json_bool(json, "estimated", device->estimated);
@@ -118,7 +122,7 @@ void report_json(const struct report *report, struct json *json)
         json_fixed(json, "imbalance", report_imbalance(totals), 2);
     }
     ADD_ALL(errors, add_error);
-    findings_json(&report->findings, json);
+    findings_json(&report->check.findings, json);
     json_strings(json, "losses", losses);
     json_close(json, '}');
 }

@@ -1,6 +1,9 @@
+#include "cli/report_text.h"
+
 #include <inttypes.h>
 
-#include "cli/report.h"
+#include "check/output.h"
+#include "cli/cli.h"
 
 enum { ROWS_SHOWN = 20, RANKS_SHOWN = 8, BAR_WIDTH = 10 };
 
@@ -34,6 +37,12 @@ static void add_calls(struct text *out, const struct totals *totals)
     add_rest(out, totals->calls.count, ROWS_SHOWN);
 }
 
+/* For a row in which `timed` commands count, and `missed` ones do not. */
+static const char *missed_text(uint64_t timed, uint64_t missed)
+{
+    return timed && missed ? keep_format(" (without %" PRIu64 " that were not timed)", missed) : "";
+}
+
 static void add_kernels(struct text *out, const struct totals *totals)
 {
     const struct kernel_total *top = totals->kernels.item;
@@ -45,13 +54,15 @@ static void add_kernels(struct text *out, const struct totals *totals)
         const struct histogram *time = timed ? &kernel->device : &kernel->enqueue;
         uint64_t total = timed ? kernel_device_time(kernel) : time->total;
         const char *shown =
-            !time->count ? "not timed"
-                         : keep_format("%s%s", time->count < kernel->enqueue.count ? "~" : "",
-                                       cli_duration(total));
-        cli_line(out, "%10s %s %10" PRIu64 " %19s %9s %9s  %s", shown,
+            !time->count
+                ? "not timed"
+                : keep_format("%s%s", timed && timing_is_estimate(&kernel->sampled) ? "~" : "",
+                              cli_duration(total));
+        cli_line(out, "%10s %s %10" PRIu64 " %19s %9s %9s  %s%s", shown,
                  bar(total, timed ? kernel_device_time(top) : top->enqueue.total),
                  kernel->enqueue.count, time->count ? quantiles(time) : "",
-                 cli_size(kernel->private_bytes), cli_size(kernel->local_bytes), kernel->name);
+                 cli_size(kernel->private_bytes), cli_size(kernel->local_bytes), kernel->name,
+                 missed_text(kernel->device.count, report_launches_missed(kernel)));
     }
     add_rest(out, totals->kernels.count, ROWS_SHOWN);
     if (!timed)
@@ -90,13 +101,14 @@ static void add_devices(struct text *out, const struct totals *totals)
     FOR_EACH (device, &totals->devices) {
         const char *about = device->estimated ? "~" : "";
         cli_line(out, "%10s %s %10" PRIu64 " %19s  %s",
-                 device->timed ? keep_format("%s%s", about, cli_duration(device->busy))
-                               : "not timed",
-                 bar(device->busy, device->window), device->commands,
-                 device->timed ? keep_format("%s%" PRIu64 "%%", about,
-                                             report_share(device->busy, device->window, 100))
-                               : "",
-                 keep_format("device#%u %s", device->number, device->name));
+                 device->timing.timed ? keep_format("%s%s", about, cli_duration(device->busy))
+                                      : "not timed",
+                 bar(device->busy, device->window), device->timing.commands,
+                 device->timing.timed ? keep_format("%s%" PRIu64 "%%", about,
+                                                    report_share(device->busy, device->window, 100))
+                                      : "",
+                 keep_format("device#%u %s%s", device->number, device->name,
+                             missed_text(device->timing.timed, timing_missed(&device->timing))));
     }
 }
 
@@ -110,10 +122,10 @@ static void add_ranks(struct text *out, const struct report *report)
          rank < slowest + SMALLER(totals->ranks.count, RANKS_SHOWN); rank++)
         cli_line(out, "%10s %s %10" PRIu64 " %9s %9s  %d on %s%s",
                  keep_format("%s%s", slowest->device && totals->sample > 1 ? "~" : "",
-                             cli_duration(rank_load(totals, rank))),
-                 bar(rank_load(totals, rank), rank_load(totals, slowest)), rank->calls,
-                 cli_duration(rank->waiting), cli_duration(rank->elapsed), rank->rank, rank->host,
-                 report->recording->runs > 1 ? keep_format(", run %u", rank->run) : "");
+                             cli_duration(report_rank_load(totals, rank))),
+                 bar(report_rank_load(totals, rank), report_rank_load(totals, slowest)),
+                 rank->calls, cli_duration(rank->waiting), cli_duration(rank->elapsed), rank->rank,
+                 rank->host, report->recording->runs > 1 ? keep_format(", run %u", rank->run) : "");
     add_rest(out, totals->ranks.count, RANKS_SHOWN);
     uint64_t imbalance = report_imbalance(totals);
     if (totals->ranks.count > 1)
@@ -168,6 +180,6 @@ void report_text(const struct report *report, struct text *out, bool colour)
         add_ranks(out, report);
     if (has_rows(out, totals->errors.count))
         add_errors(out, totals);
-    if (has_rows(out, report->findings.all.count))
-        findings_print(&report->findings, out, colour);
+    if (has_rows(out, report->check.findings.all.count))
+        findings_print(&report->check.findings, out, colour);
 }

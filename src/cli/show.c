@@ -4,13 +4,26 @@
 #include "cli/stored.h"
 #include "report/listing.h"
 
+struct showing {
+    struct sink sink;
+    struct listing listing;
+};
+
+static void take(void *consumer, const struct step *step)
+{
+    struct showing *showing = consumer;
+    listing_take(&showing->listing, step);
+    sink_drain(&showing->sink);
+}
+
 int verb_show(const struct options *options)
 {
     struct recording recording;
     stored_open(&recording, options, true);
-    struct sink sink = sink_open(NULL, STDOUT_FILENO);
-    struct listing listing = {
-        .out = &sink.text,
+    struct showing showing = {.sink = sink_open(NULL, STDOUT_FILENO)};
+    showing.listing = (struct listing){
+        .recording = &recording,
+        .out = &showing.sink.text,
         .calls = pattern_parse(options->calls),
         .stamped = true,
         .full = options->full,
@@ -19,12 +32,8 @@ int verb_show(const struct options *options)
     };
     if (recording_clocks(&recording))
         cli_say("%s", recording_clocks(&recording));
-    for (const struct event *event; (event = recording_next(&recording)); sink_drain(&sink)) {
-        listing_event(&listing, event, event->process->who.sample ? model_update(event) : NULL);
-        if (event->kind == EVENT_END)
-            model_free(event->process);
-    }
-    listing_free(&listing);
-    sink_close(&sink);
+    loop_run(&(struct loop){&recording, DETAIL_SPANS, &showing, take});
+    listing_free(&showing.listing);
+    sink_close(&showing.sink);
     return stored_close(&recording);
 }

@@ -6,52 +6,71 @@
 #include "model/unfinished.h"
 #include "report/listing.h"
 
-static void add_death(struct text *out, struct live *live, struct process *process)
+struct tracing {
+    struct live live;
+    struct sink sink;
+    struct listing listing;
+};
+
+static void add_death(struct text *out, const struct live *live, struct model *model)
 {
+    struct process *process = model->process;
     const char *how = live_death(live, process);
+    if (!how && (process->exited || process->outlived))
+        return;
     TEXT(calls);
     TEXT(kernels);
     FOR_EACH_OPEN_CALL (open, process)
-        text_format(&calls, "%s\n", unfinished_call_text(process, &open->call));
-    unfinished_commands(&kernels, process, NULL);
-    if (!how && (process->exited || process->outlived))
-        return;
+        text_format(&calls, "%s\n", process_call_text(process, &open->call));
+    unfinished_commands(&kernels, model, NULL);
     cli_line(out, "+++ %s %s", process_label(process),
              how ? how : "ended by a signal, _exit or exec");
     text_indent(out, "+++ in flight: ", calls.data, calls.size);
     text_indent(out, "+++ not known to have finished: ", kernels.data, kernels.size);
 }
 
+static void take(void *consumer, const struct step *step)
+{
+    struct tracing *tracing = consumer;
+    listing_take(&tracing->listing, step);
+    if (step->event->kind == EVENT_END)
+        add_death(&tracing->sink.text, &tracing->live, step->model);
+    sink_drain(&tracing->sink);
+}
+
+static bool await(void *consumer)
+{
+    struct tracing *tracing = consumer;
+    sink_flush(&tracing->sink);
+    return live_round(&tracing->live);
+}
+
+static const char *calls_to_list(const struct options *options)
+{
+    const char *configured = settings[SETTING_TRACE].text;
+    if (options->calls)
+        return options->calls;
+    return setting_is_off(configured) ? NULL : configured;
+}
+
 int verb_trace(const struct options *options)
 {
-    struct live live;
-    struct sink sink = sink_open(options->output, STDERR_FILENO);
-    live_prepare(&live, options->operands[0]);
-    const char *configured = settings[SETTING_TRACE].text;
-    struct listing listing = {
-        .out = &sink.text,
-        .calls = pattern_parse(options->calls               ? options->calls
-                               : setting_is_off(configured) ? NULL
-                                                            : configured),
+    struct tracing tracing = {.sink = sink_open(options->output, STDERR_FILENO)};
+    struct live *live = &tracing.live;
+    live_prepare(live, options->operands[0]);
+    tracing.listing = (struct listing){
+        .recording = &live->recording,
+        .out = &tracing.sink.text,
+        .calls = pattern_parse(calls_to_list(options)),
         .full = options->full,
         .sites = options->sites,
     };
     setenv("OCL_TRACE", "0", 1);
-    live_start(&live, options->operands);
-    while (live_round(&live)) {
-        for (const struct event *event; (event = live_next(&live)); sink_drain(&sink)) {
-            /* Arguments, the commonest calls, matter to neither account of the model. */
-            bool is_argument = event->open && event->open->call.is->role == ROLE_SET_ARG;
-            listing_event(&listing, event, is_argument ? NULL : model_update(event));
-            if (event->kind == EVENT_END) {
-                add_death(&sink.text, &live, event->process);
-                model_free(event->process);
-            }
-        }
-        sink_flush(&sink);
-    }
-    listing_free(&listing);
-    sink_close(&sink);
-    live_finish(&live, options->operands[0]);
-    return live_pass_status(&live);
+    live_start(live, options->operands);
+    loop_run(&(struct loop){&live->recording, DETAIL_COMMANDS, &tracing, take, await});
+    listing_free(&tracing.listing);
+    sink_close(&tracing.sink);
+    live_say_unseen(live, options->operands[0]);
+    live_finish(live);
+    return live_pass_status(live);
 }

@@ -1,17 +1,13 @@
 /* Where in the program a call was made. */
 #pragma once
 
-#include "reader/reader.h"
+#include "model/debuginfo.h"
+#include "reader/process.h"
 
 /* It outlives its process, and is equal in all processes of one program. */
 struct site {
     const char *module; /* interned; NULL if unknown */
     uint64_t offset, modified;
-};
-
-struct place {
-    const char *function, *file; /* NULL if unknown */
-    int line;
 };
 
 struct site site_of(const struct process *process, uint64_t caller);
@@ -22,5 +18,3 @@ uint64_t site_of_user(const struct process *process, const struct open_call *ope
 /* "main at demo.c:12", "main in /bin/demo+0x11d4" or "/bin/demo+0x11d4". */
 const char *site_text(const struct site *site);
 const char *site_text_at(const struct process *process, uint64_t caller);
-/* Line `number` of `source`, without its end; empty if there is none. */
-struct value site_line_of(const char *source, size_t size, uint64_t number);

@@ -2,24 +2,10 @@
 
 #include <inttypes.h>
 
+#include "format/render.h"
 #include "model/site.h"
 
 enum { LINES_SHOWN = 12 };
-
-const char *unfinished_call_text(struct process *process, const struct call *call)
-{
-    TEXT(text);
-    render_inputs(&(struct render){&text, &process->objects, false}, call);
-    return keep_text(&text);
-}
-
-const char *process_label(const struct process *process)
-{
-    const struct identity *who = &process->who;
-    if (who->rank < 0)
-        return keep_format("%s (pid %d)", who->program, who->pid);
-    return keep_format("%s (pid %d, rank %d on %s)", who->program, who->pid, who->rank, who->host);
-}
 
 static bool are_alike(const struct command *a, const struct command *b)
 {
@@ -56,10 +42,11 @@ static void add_command(struct text *out, struct process *process, uint64_t queu
     text_format(out, ", enqueued by %s\n", site_text_at(process, command->caller));
 }
 
-static void add_backlog(struct text *out, struct process *process, const struct thing *queue,
+/* Returns whether it listed a kernel. */
+static bool add_backlog(struct text *out, struct process *process, const struct model_object *queue,
                         uint64_t last, bool kernels_only)
 {
-    const struct backlog *backlog = &queue->details->backlog;
+    const struct backlog *backlog = &queue->queue.backlog;
     const struct command *kinds[LINES_SHOWN];
     size_t times[LINES_SHOWN] = {0};
     size_t count = 0;
@@ -79,47 +66,59 @@ static void add_backlog(struct text *out, struct process *process, const struct 
         else
             others++;
     }
-    for (size_t kind = 0; kind < count; kind++)
-        add_command(out, process, queue->handle, kinds[kind], times[kind]);
+    bool has_kernel = false;
+    for (size_t kind = 0; kind < count; kind++) {
+        add_command(out, process, queue->id.handle, kinds[kind], times[kind]);
+        has_kernel |= kinds[kind]->kernel != NULL;
+    }
     if (count && others)
         text_format(out, "and %" PRIu64 " other commands\n", others);
+    return has_kernel;
 }
 
 /* The last of the queue's commands that the call waits for; 0 for none. */
-static uint64_t awaited_on(struct model *model, const struct open_call *open, uint64_t queue)
+static uint64_t awaited_on(struct model *model, const struct open_call *open,
+                           const struct model_object *queue)
 {
     const struct call *call = &open->call;
-    const struct thing *own = model_first(model, call, TYPE_QUEUE);
-    if (own && own->handle == queue)
-        return open->serial;
+    const struct model_object *own = model_first(model, call, TYPE_QUEUE);
+    uint64_t all = model_call(model, open)->commands_before;
+    if (own == queue)
+        return all;
     uint64_t last = 0;
-    bool waits = own;
-    for (unsigned left = open->layout->handles; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
+    bool names_what_it_awaits = own;
+    FOR_EACH_PARAM (i, open->layout->handles)
         for (size_t k = 0; call->is->param[i].type == TYPE_EVENT && k < call_length(call, i); k++) {
-            const struct thing *event = model_thing(model, TYPE_EVENT, call_item(call, i, k));
-            waits = true;
-            if (event && event->parent == queue)
-                last = LARGER(last, event->size);
+            const struct model_object *event = model_get(model, TYPE_EVENT, call_item(call, i, k));
+            names_what_it_awaits = true;
+            if (event && event->event.queue == queue)
+                last = LARGER(last, event->event.serial);
         }
-    }
-    return waits ? last : open->serial;
+    return names_what_it_awaits ? last : all;
 }
 
-void unfinished_commands(struct text *out, struct process *process, const struct open_call *open)
+static void add_unset_events(struct text *out, const struct model *model)
 {
-    struct model *model = model_of(process);
-    size_t events = 0;
-    for (size_t i = 0; i < model->things.count; i++) {
-        const struct thing thing = model->things.item[i];
-        if (thing.details && thing.details->backlog.count)
-            add_backlog(out, process, &thing,
-                        open ? awaited_on(model, open, thing.handle) : UINT64_MAX, !open);
-        if (open && thing.unset && events++ < LINES_SHOWN) {
-            render_number(&(struct render){out, &process->objects, false}, TYPE_EVENT,
-                          thing.handle);
-            text_format(out, ", a user event whose status was never set, created by %s\n",
-                        site_text_at(process, thing.created_at));
-        }
+    size_t shown = 0;
+    FOR_EACH (each, &model->objects) {
+        const struct model_object *event = *each;
+        if (event->id.type == TYPE_EVENT && event->event.unset && shown++ < LINES_SHOWN)
+            text_format(out, "%s, a user event whose status was never set, created by %s\n",
+                        model_name(model, event),
+                        site_text_at(model->process, event->life.created_by));
     }
+}
+
+bool unfinished_commands(struct text *out, struct model *model, const struct open_call *open)
+{
+    bool has_kernel = false;
+    for (size_t i = 0; i < model->queues.count; i++) { /* A look-up may move the list. */
+        const struct model_object *queue = model->queues.item[i];
+        if (queue->queue.backlog.count)
+            has_kernel |= add_backlog(out, model->process, queue,
+                                      open ? awaited_on(model, open, queue) : UINT64_MAX, !open);
+    }
+    if (open)
+        add_unset_events(out, model);
+    return has_kernel;
 }

@@ -1,11 +1,11 @@
-/* Finding, mapping and verifying a file's chunks. One chunk of each stream is mapped at a time. */
+#include "reader/chunks.h"
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/must.h"
-#include "reader/recording.h"
 
 static bool is_chunk(const struct chunk_header *chunk, uint64_t room)
 {
@@ -17,11 +17,11 @@ static bool is_chunk(const struct chunk_header *chunk, uint64_t room)
 void chunks_scan(struct process *process)
 {
     struct stat file;
-    if (process->scanned >= process->end || fstat(reader_fd(process), &file) != 0)
+    if (process->scanned >= process->end || fstat(process_fd(process), &file) != 0)
         return;
     process->size = (uint64_t)file.st_size;
     struct chunk_header chunk;
-    while (process->scanned < process->end && pread(reader_fd(process), &chunk, sizeof chunk,
+    while (process->scanned < process->end && pread(process_fd(process), &chunk, sizeof chunk,
                                                     (off_t)process->scanned) == sizeof chunk) {
         if (!is_chunk(&chunk, process->end - process->scanned)) {
             process->damaged += CHUNK_ALIGN;
@@ -30,37 +30,23 @@ void chunks_scan(struct process *process)
         }
         uint32_t index = must_index(&process->stream_index, chunk.stream, process->streams.count);
         struct read_stream *stream = MUST_AT(&process->streams, index);
-        if (stream->next_chunk == stream->chunks.count)
-            stream->next_chunk = stream->chunks.count = 0;
+        if (stream->next_chunk == stream->chunks.count) {
+            stream->next_chunk = 0;
+            stream->chunks.count = 0;
+        }
         *MUST_ADD(&stream->chunks) = (struct chunk_place){process->scanned, chunk.size};
         process->scanned += chunk.size;
     }
-}
-
-static void copy_out(struct open_call *open)
-{
-    struct value *arg = open->call.arg;
-    size_t size = 1;
-    for (size_t i = 0; i < open->call.is->count; i++)
-        size += value_size(&arg[i]);
-    uint8_t *at = open->copy = must_have(malloc(size));
-    for (size_t i = 0; i < open->call.is->count; i++)
-        if (arg[i].data) {
-            arg[i].data = memcpy(at, arg[i].data, value_size(&arg[i]));
-            at += arg[i].number;
-        }
 }
 
 void chunks_drop(struct process *process, struct read_stream *stream)
 {
     if (!stream->chunk)
         return;
-    for (size_t i = 0; i < stream->depth; i++)
-        if (!stream->stack.item[i].copy)
-            copy_out(&stream->stack.item[i]);
+    stack_copy_data(&stream->stack);
     munmap(stream->mapping, stream->mapped);
     if (process->shared) {
-        fallocate(reader_fd(process), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+        fallocate(process_fd(process), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                   (off_t)stream->place.offset, stream->place.size);
         process->shared->consumed += stream->place.size;
     }
@@ -70,18 +56,20 @@ void chunks_drop(struct process *process, struct read_stream *stream)
 
 static bool map_chunk(struct process *process, struct read_stream *stream)
 {
-    struct chunk_place place = stream->place = stream->chunks.item[stream->next_chunk++];
+    struct chunk_place place = stream->chunks.item[stream->next_chunk++];
+    stream->place = place;
     size_t lead = (size_t)(place.offset % (uint64_t)getpagesize());
     size_t size = (size_t)SMALLER(place.size, process->size - SMALLER(place.offset, process->size));
     stream->mapped = lead + size;
     stream->mapping = size < sizeof *stream->chunk
                           ? MAP_FAILED
-                          : mmap(NULL, stream->mapped, PROT_READ, MAP_SHARED, reader_fd(process),
+                          : mmap(NULL, stream->mapped, PROT_READ, MAP_SHARED, process_fd(process),
                                  (off_t)(place.offset - lead));
     if (stream->mapping == MAP_FAILED)
         return false;
     const uint8_t *start = stream->mapping + lead;
-    const struct chunk_header *chunk = stream->chunk = (const struct chunk_header *)start;
+    const struct chunk_header *chunk = (const struct chunk_header *)start;
+    stream->chunk = chunk;
     stream->in = (struct cursor){start + sizeof *chunk, start + size, false};
     memset(stream->base, 0, sizeof stream->base);
     /* A chunk that was cut, or never sealed, is read for as long as it makes sense. */
@@ -100,7 +88,7 @@ bool chunks_advance(struct process *process, struct read_stream *stream)
             return true;
         process->damaged += stream->place.size;
         stream->in.at = stream->in.end;
-        stream->depth = 0;
+        stack_clear(&stream->stack);
     }
     return false;
 }

@@ -28,12 +28,20 @@ ALWAYS_INLINE uint64_t take_signed(struct cursor *in)
     return number >> 1 ^ (0 - (number & 1));
 }
 
+/* A difference from `base`, which becomes the result. */
+ALWAYS_INLINE uint64_t take_relative(struct cursor *in, uint64_t *base)
+{
+    *base += take_signed(in);
+    return *base;
+}
+
 ALWAYS_INLINE struct value take_data(struct cursor *in)
 {
     uint64_t size = take_number(in);
     if (size < 2)
         return (struct value){size ? take_number(in) : 0, NULL};
-    if ((size -= 2) > (uint64_t)(in->end - in->at)) {
+    size -= 2;
+    if (size > (uint64_t)(in->end - in->at)) {
         in->bad = true;
         return (struct value){0};
     }

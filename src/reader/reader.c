@@ -1,87 +1,12 @@
 #include "reader/reader.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "base/keep.h"
 #include "base/must.h"
-#include "reader/recording.h"
+#include "reader/chunks.h"
+#include "reader/header.h"
 
-enum { DEPTH_LIMIT = 256 }; /* of calls within calls, through callbacks */
-
-/* Jobs have more processes than we may have descriptors, so one file is open at a time. */
-int reader_fd(struct process *process)
-{
-    struct recording *recording = process->recording;
-    if (recording->opened != process) {
-        if (recording->opened && recording->fd >= 0)
-            close(recording->fd);
-        recording->opened = process;
-        recording->fd =
-            open(process->path, (recording->live ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
-    }
-    return recording->fd;
-}
-
-static void take_progress(struct process *process, const struct file_header *header)
-{
-    process->exited = header->exited;
-    process->stopped = header->stopped;
-    process->lost = header->lost;
-    process->end = header->end;
-}
-
-static const char *read_schema(struct process *process, const struct file_header *header)
-{
-    const struct identity *who = &header->identity;
-    if (who->schema_size > SCHEMA_LIMIT || who->first_chunk % CHUNK_ALIGN ||
-        (who->word != 4 && who->word != 8))
-        return "its header is damaged";
-    uint8_t *data = must_have(malloc(who->schema_size + 1));
-    bool whole = pread(reader_fd(process), data, who->schema_size, sizeof *header) ==
-                 (ssize_t)who->schema_size;
-    if (whole && (format_checksum(who, data) == header->checksum || process->recording->unchecked))
-        process->schema = recording_schema(process->recording, data, who->schema_size);
-    free(data);
-    return process->schema ? NULL
-           : whole         ? "its header is damaged"
-                           : "it is cut short before its first call";
-}
-
-const char *reader_open(struct process *process)
-{
-    struct file_header header;
-    ssize_t got =
-        reader_fd(process) < 0 ? -1 : pread(reader_fd(process), &header, sizeof header, 0);
-    if (got < 0)
-        return strerror(errno);
-    if (got < (ssize_t)sizeof header || !header.magic)
-        return "it is empty or cut short: its process could not record, as on a full disk";
-    if (header.magic != FORMAT_MAGIC)
-        return "it is not a recording";
-    if (!header.version || header.version > FORMAT_VERSION)
-        return keep_format("it has format version %u, and this oclmux reads up to %d",
-                           header.version, FORMAT_VERSION);
-    const char *wrong = read_schema(process, &header);
-    if (wrong)
-        return wrong;
-    process->who = header.identity;
-    process->who.host[sizeof process->who.host - 1] = '\0';
-    process->who.program[sizeof process->who.program - 1] = '\0';
-    process->scanned = process->who.first_chunk;
-    process->last_ns = process->who.start_wall;
-    process->objects =
-        (struct objects){.names = &process->recording->names, .word = process->who.word};
-    take_progress(process, &header);
-    if (process->recording->live) {
-        process->shared =
-            mmap(NULL, sizeof header, PROT_READ | PROT_WRITE, MAP_SHARED, reader_fd(process), 0);
-        must(process->shared != MAP_FAILED);
-    }
-    return NULL;
-}
+/* Of calls within calls. Version 1 does not mark the calls that were left by a jump, so they pile
+ * up; past this depth, the oldest is taken for one. */
+enum { DEPTH_LIMIT = 1024 };
 
 /* The rest of a chunk cannot be parsed without the record that went wrong. */
 static void give_up_chunk(struct process *process, struct read_stream *stream)
@@ -98,17 +23,19 @@ ALWAYS_INLINE unsigned peek_tag(const struct cursor *in)
 
 ALWAYS_INLINE bool is_timed(unsigned tag)
 {
-    return (tag & TAG_KIND) - TAG_ENTER <= TAG_FACT - TAG_ENTER;
+    unsigned kind = tag & TAG_KIND;
+    return kind == TAG_ENTER || kind == TAG_LEAVE || kind == TAG_FACT;
 }
 
 /* Passes the records that only set the scene, and the ends of chunks. Returns the next tag. */
 static NEVER_INLINE unsigned skip_to_timed(struct process *process, struct read_stream *stream)
 {
     struct cursor *in = &stream->in;
-    for (unsigned tag;;) {
+    for (;;) {
         if (in->bad)
             give_up_chunk(process, stream);
-        if (is_timed(tag = peek_tag(in)))
+        unsigned tag = peek_tag(in);
+        if (is_timed(tag))
             return tag;
         if (!tag) {
             if (chunks_advance(process, stream))
@@ -123,7 +50,8 @@ static NEVER_INLINE unsigned skip_to_timed(struct process *process, struct read_
         if (tag == TAG_THREAD) {
             stream->thread = (pid_t)take_number(in);
         } else if (tag == TAG_CLOCK) {
-            stream->ticks = stream->clock_ticks = take_number(in);
+            stream->clock_ticks = take_number(in);
+            stream->ticks = stream->clock_ticks;
             stream->clock_ns = take_number(in) - process->who.start + process->who.start_wall;
             stream->rate = take_number(in);
         }
@@ -134,9 +62,11 @@ static NEVER_INLINE unsigned skip_to_timed(struct process *process, struct read_
 ALWAYS_INLINE bool look_ahead(struct process *process, struct read_stream *stream)
 {
     unsigned tag = peek_tag(&stream->in);
-    if (UNLIKELY(!is_timed(tag) || stream->in.bad) && !(tag = skip_to_timed(process, stream)))
-        return (stream->tag = 0);
+    if (UNLIKELY(!is_timed(tag) || stream->in.bad))
+        tag = skip_to_timed(process, stream);
     stream->tag = tag;
+    if (!tag)
+        return false;
     stream->in.at++;
     stream->ticks += take_number(&stream->in);
     uint64_t ns =
@@ -147,8 +77,7 @@ ALWAYS_INLINE bool look_ahead(struct process *process, struct read_stream *strea
 
 void reader_refresh(struct process *process)
 {
-    if (process->shared)
-        take_progress(process, process->shared);
+    header_refresh(process);
     chunks_scan(process);
     process->order.count = 0;
     FOR_EACH (stream, &process->streams)
@@ -157,131 +86,174 @@ void reader_refresh(struct process *process)
                            (size_t)(stream - process->streams.item)));
 }
 
-ALWAYS_INLINE struct open_call *push(struct read_stream *stream, const struct schema *schema,
-                                     uint64_t id)
+static bool abandon(struct event *event, struct open_call *open)
 {
-    if (id >= schema->count || stream->depth == DEPTH_LIMIT)
+    open->call.end = event->ns;
+    event->kind = EVENT_ABANDON;
+    event->open = open;
+    return true;
+}
+
+/* For a record that shows an open call to be over. That comes first, and the record next time. */
+static bool abandon_first(struct process *process, struct event *event, struct open_call *open)
+{
+    process->record_held = true;
+    return abandon(event, open);
+}
+
+/* The stream's spare entry, made ready for a call. NULL, and a bad stream, if there is no such. */
+ALWAYS_INLINE struct open_call *prepare_call(struct process *process, struct read_stream *stream,
+                                             uint64_t id)
+{
+    const struct schema *schema = process->schema;
+    if (id >= schema->count) {
+        stream->in.bad = true;
         return NULL;
-    struct open_call *open = MUST_AT(&stream->stack, stream->depth);
-    if (UNLIKELY(open->copy)) {
-        free(open->copy);
-        open->copy = NULL;
     }
+    struct open_call *open = stack_spare(&stream->stack, &process->call_indexes);
     open->call.is = &schema->call[id];
     open->call.id = (uint32_t)id;
     open->call.status = CL_SUCCESS;
-    open->call.result = open->timed = 0;
+    open->call.result = 0;
     open->layout = &schema->layout[id];
     open->thread = stream->thread;
-    open->inputs.size = open->notes.size = open->caller_count = 0;
-    open->blame = NULL;
+    open->in_callback = false;
+    open->caller_count = 0;
     return open;
 }
 
 ALWAYS_INLINE bool take_enter(struct process *process, struct read_stream *stream,
                               struct event *event)
 {
+    struct stack *stack = &stream->stack;
+    /* A thread takes over a stream only when the one before it has ended. */
+    if (UNLIKELY(stack->innermost) && stack->innermost->thread != stream->thread)
+        return abandon_first(process, event, stack_pop(stack));
+    if (UNLIKELY(stack->innermost) && stack->depth == DEPTH_LIMIT)
+        return abandon_first(process, event, stack_drop_outermost(stack));
     struct cursor in = stream->in;
-    struct open_call *open = event->open = push(stream, process->schema, take_number(&in));
+    struct open_call *open = prepare_call(process, stream, take_number(&in));
     if (!open)
-        return !(stream->in.bad = true);
+        return false;
     struct call *call = &open->call;
     call->tag = stream->tag & ~(unsigned)TAG_KIND;
-    call->start = call->end = event->ns;
-    call->caller = stream->base[BASE_CALLER] += take_signed(&in);
+    call->start = event->ns;
+    call->end = event->ns;
+    open->resumed = event->ns;
+    call->caller = take_relative(&in, &stream->base[BASE_CALLER]);
     for (size_t i = 0, count = call->is->count; i < count; i++) {
         const struct api_param *param = &call->is->param[i];
         if (format_has_data(param))
             call->arg[i] = take_data(&in);
         else if (param->shape == SHAPE_VALUE && format_is_relative(param->type))
-            call->arg[i] = (struct value){stream->base[param->type] += take_signed(&in), NULL};
+            call->arg[i] = (struct value){take_relative(&in, &stream->base[param->type]), NULL};
         else
             call->arg[i] = (struct value){take_number(&in), NULL};
     }
     stream->in = in;
-    stream->depth += !in.bad;
-    return !in.bad;
+    if (in.bad)
+        return false;
+    stack_push(stack, open);
+    event->kind = EVENT_ENTER;
+    event->open = open;
+    return true;
 }
 
-/* A result without its call is passed over: the call began before a fork, or in a lost chunk. */
+ALWAYS_INLINE void take_results(struct read_stream *stream, struct cursor in,
+                                struct open_call *open)
+{
+    struct call *call = &open->call;
+    const struct api_call *is = call->is;
+    call->tag |= stream->tag & TAG_INJECTED;
+    call->status = (cl_int)(uint32_t)take_signed(&in);
+    if (format_has_result(is))
+        call->result = take_relative(&in, &stream->base[is->result_type]);
+    FOR_EACH_PARAM (i, open->layout->outputs)
+        if (format_has_output(&is->param[i], call->status))
+            call->arg[i] = take_data(&in);
+    stream->in = in;
+}
+
+/* If an outer call returns, those inside it were left by a jump. A result without its call is
+ * passed over: the call began before a fork, or in a lost chunk. */
+static NEVER_INLINE bool take_stray_leave(struct process *process, struct read_stream *stream,
+                                          struct event *event)
+{
+    struct cursor in = stream->in;
+    uint64_t id = take_number(&in);
+    for (const struct open_call *open = stream->stack.innermost; open; open = open->outer)
+        if (open->call.id == id)
+            return abandon_first(process, event, stack_pop(&stream->stack));
+    struct open_call *scratch = prepare_call(process, stream, id);
+    if (scratch)
+        take_results(stream, in, scratch);
+    return false;
+}
+
 ALWAYS_INLINE bool take_leave(struct process *process, struct read_stream *stream,
                               struct event *event)
 {
     struct cursor in = stream->in;
     uint64_t id = take_number(&in);
-    bool matches = stream->depth && stream->stack.item[stream->depth - 1].call.id == id;
-    struct open_call *open = event->open =
-        matches ? &stream->stack.item[stream->depth - 1] : push(stream, process->schema, id);
-    if (!open)
-        return !(stream->in.bad = true);
-    struct call *call = &open->call;
-    const struct api_call *is = call->is;
-    call->tag |= stream->tag & TAG_INJECTED;
-    call->end = event->ns;
-    call->status = (cl_int)(uint32_t)take_signed(&in);
-    if (format_has_result(is))
-        call->result = stream->base[is->result_type] += take_signed(&in);
-    for (unsigned left = open->layout->outputs; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        if (format_has_output(&is->param[i], call->status))
-            call->arg[i] = take_data(&in);
-    }
-    stream->in = in;
-    stream->depth -= matches;
-    if (!matches || in.bad)
+    if (UNLIKELY(!stream->stack.innermost || stream->stack.innermost->call.id != id))
+        return take_stray_leave(process, stream, event);
+    struct open_call *open = stack_pop(&stream->stack);
+    open->call.end = event->ns;
+    take_results(stream, in, open);
+    if (stream->in.bad)
         return false;
-    if (open->layout->outputs || format_has_result(is))
-        objects_learn_results(&process->objects, call);
+    if (open->layout->outputs || format_has_result(open->call.is))
+        objects_learn_results(&process->objects, &open->call);
+    event->kind = EVENT_LEAVE;
+    event->open = open;
     return true;
 }
 
-static void learn_module(struct process *process, const struct fact *fact)
+static void learn_about_call(struct open_call *open, const struct event *event)
 {
-    struct module module = {.start = fact->subject, .end = fact->aux};
-    size_t size = value_size(&fact->value);
-    if (size < sizeof module.file)
-        return;
-    memcpy(&module.file, fact->value.data, sizeof module.file);
-    module.path =
-        intern(process->objects.names, (const char *)fact->value.data + sizeof module.file,
-               size - sizeof module.file);
-    const struct module *old = reader_module(process, module.start);
-    if (!old || old->path != module.path || old->start != module.start)
-        *MUST_ADD(&process->modules) = module;
+    const struct fact *fact = &event->fact;
+    if (fact->key == FACT_CALLERS && open->caller_count < CALLERS_KEPT)
+        open->callers[open->caller_count++] = fact->subject;
+    if (fact->key == FACT_CALLBACK) {
+        open->in_callback = fact->aux;
+        open->resumed = event->ns;
+    }
 }
 
 static bool take_fact(struct process *process, struct read_stream *stream, struct event *event)
 {
     struct fact *fact = &event->fact;
+    struct open_call *open = stream->stack.innermost;
     fact->key = take_number(&stream->in);
     fact->subject = take_number(&stream->in);
     fact->aux = take_number(&stream->in);
     fact->value = take_data(&stream->in);
-    event->open = stream->depth ? &stream->stack.item[stream->depth - 1] : NULL;
     if (stream->in.bad)
         return false;
-    if (fact->key == FACT_CALLERS && event->open && event->open->caller_count < CALLERS_KEPT)
-        event->open->callers[event->open->caller_count++] = fact->subject;
+    if (fact->key == FACT_ABANDONED)
+        return open && abandon(event, stack_pop(&stream->stack));
+    if (open)
+        learn_about_call(open, event);
     if (fact->key == FACT_MODULE)
-        learn_module(process, fact);
+        process_learn_module(process, fact);
     objects_learn_fact(&process->objects, fact);
+    event->kind = EVENT_FACT;
+    event->open = open;
     return true;
 }
 
 bool reader_next(struct process *process, struct event *event)
 {
     struct read_stream *stream = &process->streams.item[process->order.item[0].index];
+    process->last_ns = LARGER(process->last_ns, stream->ns);
     event->process = process;
-    event->ns = process->last_ns = LARGER(process->last_ns, stream->ns);
+    event->ns = process->last_ns;
     switch (stream->tag & TAG_KIND) {
     case TAG_ENTER:
-        event->kind = EVENT_ENTER;
         return take_enter(process, stream, event);
     case TAG_LEAVE:
-        event->kind = EVENT_LEAVE;
         return take_leave(process, stream, event);
     default:
-        event->kind = EVENT_FACT;
         return take_fact(process, stream, event);
     }
 }
@@ -289,36 +261,23 @@ bool reader_next(struct process *process, struct event *event)
 void reader_step(struct process *process)
 {
     struct read_stream *stream = &process->streams.item[process->order.item[0].index];
-    if (look_ahead(process, stream))
+    if (UNLIKELY(process->record_held))
+        process->record_held = false;
+    else if (look_ahead(process, stream))
         heap_advance(&process->order, stream->ticks);
     else
         heap_pop(&process->order);
 }
 
-const struct module *reader_module(const struct process *process, uint64_t address)
-{
-    for (size_t i = process->modules.count; i--;)
-        if (address >= process->modules.item[i].start && address < process->modules.item[i].end)
-            return &process->modules.item[i];
-    return NULL;
-}
-
 void reader_close(struct process *process)
 {
     FOR_EACH (stream, &process->streams) {
-        stream->depth = 0;
+        stack_free(&stream->stack);
         chunks_drop(process, stream);
-        FOR_EACH (open, &stream->stack) {
-            free(open->copy);
-            text_free(&open->inputs);
-            text_free(&open->notes);
-        }
-        VECTOR_FREE(&stream->stack);
         VECTOR_FREE(&stream->chunks);
     }
-    if (process->shared)
-        munmap(process->shared, sizeof *process->shared);
-    process->shared = NULL;
+    header_close(process);
+    shelf_close(process->shelf, process->path);
     VECTOR_FREE(&process->streams);
     VECTOR_FREE(&process->order);
     VECTOR_FREE(&process->modules);

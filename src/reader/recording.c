@@ -10,36 +10,13 @@
 #include "base/file.h"
 #include "base/must.h"
 #include "base/process.h"
+#include "reader/header.h"
+#include "reader/runs.h"
 
 /* Threads stamp a record just before they commit it. A live reader stays this far behind, so that
  * it does not put an effect before its cause. */
 #define LIVE_LAG MILLISECOND
-enum { CROWD = 32 };
-
-const struct schema *recording_schema(struct recording *recording, const uint8_t *data, size_t size)
-{
-    uint64_t hash = hash_bytes(0, data, size);
-    struct schema *schema = recording->schemas;
-    while (schema && schema->hash != hash)
-        schema = schema->next;
-    if (schema || !(schema = schema_read(data, size)))
-        return schema;
-    for (size_t i = 0; i < schema->count; i++)
-        must((schema->layout[i].name = intern_number(&recording->call_names, schema->call[i].name,
-                                                     sizeof schema->call->name)) != MAP_NONE);
-    schema->hash = hash;
-    schema->next = recording->schemas;
-    return recording->schemas = schema;
-}
-
-static void release(struct recording *recording, struct process *process)
-{
-    reader_close(process);
-    if (recording->opened == process) {
-        file_close(&recording->fd);
-        recording->opened = NULL;
-    }
-}
+enum { CROWD = 32, SHED_EVERY = 4096 };
 
 /* A live file that is not ready yet is tried again at the next refresh. */
 static void add_file(struct recording *recording, const char *path, bool last)
@@ -49,18 +26,20 @@ static void add_file(struct recording *recording, const char *path, bool last)
     if (*MUST_AT(&recording->taken, number))
         return;
     struct process *process = must_have(calloc(1, sizeof *process));
-    process->recording = recording;
+    process->shelf = &recording->shelf;
     process->path = recording->paths.strings.item[number];
     process->index = recording->processes.count;
-    const char *wrong = reader_open(process);
+    const char *wrong = header_read(process, recording->unchecked);
     recording->taken.item[number] = !wrong || last;
     if (!wrong) {
+        if (recording->live)
+            header_follow(process);
         *MUST_ADD(&recording->processes) = process;
         return;
     }
     if (last)
         strings_add(&recording->notes, keep_format("%s: %s", path, wrong));
-    release(recording, process);
+    reader_close(process);
     free(process);
 }
 
@@ -112,6 +91,7 @@ static void line_up(struct recording *recording)
 const char *recording_open(struct recording *recording)
 {
     recording->horizon = UINT64_MAX;
+    recording->shelf.writable = recording->live;
     if (recording->live)
         return NULL;
     if (!add_files(recording, true)) {
@@ -120,7 +100,8 @@ const char *recording_open(struct recording *recording)
         add_file(recording, recording->folder, true);
     }
     VECTOR_SORT(&recording->processes, start_order);
-    runs_assign(recording);
+    recording->runs = runs_assign(&recording->processes);
+    recording->hosts = runs_count_hosts(&recording->processes);
     line_up(recording);
     if (recording->only_run > recording->runs)
         return keep_format("it has no run %u, only %u", recording->only_run, recording->runs);
@@ -133,7 +114,7 @@ static bool is_running(struct process *process)
 {
     struct flock holder = {.l_type = F_WRLCK};
     return process_exists(process->who.pid) ||
-           (fcntl(reader_fd(process), F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK);
+           (fcntl(process_fd(process), F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK);
 }
 
 void recording_refresh(struct recording *recording, bool last)
@@ -188,7 +169,7 @@ static void move_on(struct recording *recording)
     struct process *process = recording->event.process;
     if (recording->event.kind == EVENT_END) {
         note_losses(recording, process);
-        release(recording, process);
+        reader_close(process);
         if (recording->live)
             unlink(process->path);
         heap_pop(&recording->order);
@@ -200,7 +181,7 @@ static void move_on(struct recording *recording)
         reader_step(process);
     if (!recording->merged || recording->order.count == 1)
         return;
-    if (recording->order.count > CROWD && process->taken++ % 4096 == 0)
+    if (recording->order.count > CROWD && process->merged++ % SHED_EVERY == 0)
         shed_pages(process);
     heap_advance(&recording->order, key_of(recording, process));
 }
@@ -211,13 +192,15 @@ const struct event *recording_next(struct recording *recording)
     for (;;) {
         if (recording->has_event)
             move_on(recording);
-        if (!(recording->has_event = recording->order.count))
+        recording->has_event = recording->order.count;
+        if (!recording->has_event)
             return NULL;
         struct process *process = recording->processes.item[recording->order.item[0].index];
         uint64_t next = reader_peek(process);
         bool is_due = !recording->live ||
                       next - process->who.start_wall + process->who.start <= recording->horizon;
         if (LIKELY(next != UINT64_MAX && (is_due || !process->growing))) {
+            recording->events++;
             if (LIKELY(reader_next(process, event)))
                 return event;
         } else if (process->begun && process->growing) {
@@ -237,17 +220,17 @@ const struct event *recording_next(struct recording *recording)
 void recording_close(struct recording *recording)
 {
     FOR_EACH (each, &recording->processes) {
-        release(recording, *each);
+        reader_close(*each);
         free(*each);
     }
-    for (struct schema *schema = recording->schemas, *next; schema; schema = next) {
-        next = schema->next;
-        schema_free(schema);
-    }
+    shelf_free(&recording->shelf);
     VECTOR_FREE(&recording->processes);
     VECTOR_FREE(&recording->order);
     VECTOR_FREE(&recording->taken);
-    intern_free(&recording->names);
-    intern_free(&recording->call_names);
     intern_free(&recording->paths);
+}
+
+const char *recording_clocks(const struct recording *recording)
+{
+    return recording->hosts > 1 ? runs_clock_text(&recording->processes, recording->hosts) : NULL;
 }

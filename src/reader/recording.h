@@ -14,21 +14,19 @@ struct recording {
     bool one_rank;
     int rank;
 
-    VECTOR(struct process *) processes; /* by start time */
+    processes_t processes; /* by start time */
     unsigned runs, hosts;
     uint64_t start;       /* of the first process that is read */
     struct strings notes; /* on what is missing or damaged */
-    struct intern names, call_names;
+    uint64_t events;      /* given out so far */
 
-    struct schema *schemas;
+    struct shelf shelf;
     struct intern paths;
     VECTOR(bool) taken; /* for each path: it needs no further look */
     heap_t order;
     uint64_t horizon; /* by the monotonic clock: no event after it is given out yet */
     struct event event;
     bool has_event;
-    struct process *opened;
-    int fd;
 };
 
 /* Returns NULL, or why there is nothing to read. A live recording may start empty. */
@@ -38,6 +36,7 @@ const struct event *recording_next(struct recording *recording);
 /* Live: picks up what has been written. With `last`, every process is read to its end. */
 void recording_refresh(struct recording *recording, bool last);
 void recording_close(struct recording *recording);
+
 static inline bool recording_includes(const struct recording *recording,
                                       const struct process *process)
 {
@@ -47,8 +46,3 @@ static inline bool recording_includes(const struct recording *recording,
 
 /* How well the times of several hosts agree, in words; NULL for one host. */
 const char *recording_clocks(const struct recording *recording);
-
-/* For the reader's own files. */
-const struct schema *recording_schema(struct recording *recording, const uint8_t *data,
-                                      size_t size);
-void runs_assign(struct recording *recording);

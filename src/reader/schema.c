@@ -7,8 +7,13 @@ enum { CALLS_LIMIT = 4096 };
 struct call_layout schema_layout(const struct api_call *call)
 {
 #define INDEX(name) .name = (int8_t)api_param_index(call, PARAM(name))
-    struct call_layout layout = {INDEX(queue),    INDEX(kernel), INDEX(size),   INDEX(region),
-                                 INDEX(blocking), INDEX(event),  INDEX(global), INDEX(local)};
+    struct call_layout layout = {
+        INDEX(queue),  INDEX(kernel),   INDEX(index),    INDEX(value), INDEX(size),
+        INDEX(region), INDEX(ptr),      INDEX(blocking), INDEX(event), INDEX(global),
+        INDEX(local),  INDEX(callback), INDEX(wait),
+    };
+    if (layout.wait < 0)
+        layout.wait = (int8_t)api_param_index(call, PARAM(events));
     for (unsigned i = 0; i < call->count; i++)
         if (api_is_output(&call->param[i]))
             layout.outputs |= (uint16_t)(1U << i);

@@ -2,7 +2,6 @@
 
 #include "format/selection.h"
 #include "model/site.h"
-#include "model/unfinished.h"
 
 static enum selected selected(struct listing *listing, const struct process *process,
                               const struct open_call *open)
@@ -26,9 +25,9 @@ static void make_label(struct listing *listing, const struct process *process, p
     if (!listing->first_thread)
         listing->first_thread = thread;
     label->size = 0;
-    if (listing->stamped && process->recording->runs > 1)
+    if (listing->stamped && listing->recording->runs > 1)
         text_format(label, "[run %u] ", process->run);
-    if (listing->stamped && (who->rank >= 0 || process->recording->hosts > 1)) {
+    if (listing->stamped && (who->rank >= 0 || listing->recording->hosts > 1)) {
         text_char(label, '[');
         text_plain(label, who->host);
         TEXT_LITERAL(label, "] ");
@@ -45,7 +44,7 @@ static void begin_line(struct listing *listing, const struct process *process, p
                        uint64_t ns)
 {
     if (listing->stamped) {
-        text_fixed(listing->out, (ns - SMALLER(ns, process->recording->start)) / 1000, 6);
+        text_fixed(listing->out, (ns - SMALLER(ns, listing->recording->start)) / 1000, 6);
         text_char(listing->out, ' ');
     }
     if (process != listing->labelled || thread != listing->labelled_thread)
@@ -65,31 +64,36 @@ static void add_site(struct listing *listing, const struct process *process, uin
     text_plain(listing->out, listing->site_texts.item[at]);
 }
 
+static struct call_text *text_of(struct listing *listing, const struct process *process,
+                                 const struct open_call *open)
+{
+    return call_texts_at(&listing->texts.item[process->index], open);
+}
+
 static void add_call(struct listing *listing, const struct event *event,
-                     const struct open_call *open)
+                     const struct open_call *open, const struct call_text *text)
 {
     struct text *out = listing->out;
     begin_line(listing, event->process, open->thread, event->ns);
-    text_add(out, open->inputs.data, open->inputs.size);
-    if (event->kind == EVENT_END)
-        TEXT_LITERAL(out, RENDER_UNFINISHED);
-    else
-        render_results(&(struct render){out, &event->process->objects, listing->full}, &open->call);
+    text_add(out, text->inputs.data, text->inputs.size);
+    call_texts_add_outcome(&(struct render){out, &event->process->objects, listing->full}, open,
+                           event->kind);
     if (listing->sites)
         add_site(listing, event->process, open->call.caller);
     text_char(out, '\n');
-    text_add(out, open->notes.data, open->notes.size);
+    text_add(out, text->notes.data, text->notes.size);
 }
 
 static void add_span(struct listing *listing, const struct event *event, const struct span *span)
 {
     struct text *out = listing->out;
-    uint64_t origin = event->process->recording->start;
+    uint64_t origin = listing->recording->start;
     if (selection_of(&listing->calls, span->is) != SELECTED ||
         (listing->only_thread && listing->only_thread != event->process->who.pid))
         return;
     begin_line(listing, event->process, span->thread, event->ns);
-    render_number(&(struct render){out, &event->process->objects, false}, TYPE_QUEUE, span->queue);
+    render_number(&(struct render){out, &event->process->objects, false}, TYPE_QUEUE,
+                  span->queue->id.handle);
     TEXT_LITERAL(out, " ran ");
     text_plain(out, span->kernel ? span->kernel : span->is->name);
     const uint64_t times[] = {span->queued, span->start, span->end};
@@ -103,32 +107,70 @@ static void add_span(struct listing *listing, const struct event *event, const s
     TEXT_LITERAL(out, ">\n");
 }
 
-void listing_event(struct listing *listing, const struct event *event, const struct span *span)
+static void take_enter(struct listing *listing, struct process *process,
+                       const struct open_call *open)
 {
+    struct call_text *text = text_of(listing, process, open);
+    text->inputs.size = 0;
+    text->notes.size = 0;
+    if (selected(listing, process, open) != SELECTED_NOT)
+        render_inputs(&(struct render){&text->inputs, &process->objects, listing->full},
+                      &open->call);
+}
+
+static void take_leave(struct listing *listing, const struct event *event)
+{
+    const struct open_call *open = event->open;
+    const struct call_text *text = text_of(listing, event->process, open);
+    if (text->inputs.size && call_is_shown(&open->call) &&
+        (call_failed(&open->call) || listing->selected.item[open->layout->name] == SELECTED + 1))
+        add_call(listing, event, open, text);
+}
+
+static void add_call_without_result(struct listing *listing, const struct event *event,
+                                    const struct open_call *open)
+{
+    const struct call_text *text = text_of(listing, event->process, open);
+    if (text->inputs.size)
+        add_call(listing, event, open, text);
+}
+
+void listing_take(struct listing *listing, const struct step *step)
+{
+    const struct event *event = step->event;
     struct process *process = event->process;
-    struct open_call *open = event->open;
-    if (event->kind == EVENT_ENTER) {
-        if (selected(listing, process, open) != SELECTED_NOT)
-            render_inputs(&(struct render){&open->inputs, &process->objects, listing->full},
-                          &open->call);
-    } else if (event->kind == EVENT_LEAVE) {
-        if (open->inputs.size && call_is_shown(&open->call) &&
-            (call_failed(&open->call) ||
-             listing->selected.item[open->layout->name] == SELECTED + 1))
-            add_call(listing, event, open);
-    } else if (span) {
-        add_span(listing, event, span);
-    } else if (event->kind == EVENT_FACT && open) {
-        render_fact(&(struct render){&open->notes, &process->objects, listing->full}, &event->fact);
-    } else if (event->kind == EVENT_END) {
-        FOR_EACH_OPEN_CALL (each, process)
-            if (each->inputs.size)
-                add_call(listing, event, each);
+    switch (event->kind) {
+    case EVENT_BEGIN:
+        MUST_AT(&listing->texts, process->index);
+        break;
+    case EVENT_ENTER:
+        take_enter(listing, process, event->open);
+        break;
+    case EVENT_LEAVE:
+        take_leave(listing, event);
+        break;
+    case EVENT_ABANDON:
+        add_call_without_result(listing, event, event->open);
+        break;
+    case EVENT_FACT:
+        if (event->open)
+            render_fact(&(struct render){&text_of(listing, process, event->open)->notes,
+                                         &process->objects, listing->full},
+                        &event->fact);
+        break;
+    case EVENT_END:
+        FOR_EACH_OPEN_CALL (open, process)
+            add_call_without_result(listing, event, open);
+        call_texts_free(&listing->texts.item[process->index]);
+        break;
     }
+    if (step->span)
+        add_span(listing, event, step->span);
 }
 
 void listing_free(struct listing *listing)
 {
+    VECTOR_FREE(&listing->texts);
     VECTOR_FREE(&listing->selected);
     map_free(&listing->site_index);
     text_free(&listing->label);

@@ -2,15 +2,18 @@
 #pragma once
 
 #include "base/pattern.h"
-#include "model/model.h"
+#include "model/loop.h"
+#include "report/call_texts.h"
 
 struct listing {
+    const struct recording *recording;
     struct text *out;
     struct pattern calls;
     bool stamped; /* each line starts with its time and thread */
     bool full, sites;
     pid_t only_thread; /* or process; 0 for all */
 
+    VECTOR(struct call_texts) texts; /* by process.index */
     pid_t first_thread;
     VECTOR(uint8_t) selected; /* for each name of a call: its enum selected plus 1, or 0 */
     struct map site_index;
@@ -20,6 +23,6 @@ struct listing {
     pid_t labelled_thread;
 };
 
-/* After model_update, whose result is `span`. The model is needed only for device times. */
-void listing_event(struct listing *listing, const struct event *event, const struct span *span);
+/* For every step of a loop with any detail. */
+void listing_take(struct listing *listing, const struct step *step);
 void listing_free(struct listing *listing);

@@ -1,7 +1,5 @@
 #include "report/timeline.h"
 
-#include "model/unfinished.h"
-
 /* Above any thread's number. */
 enum { FIRST_QUEUE_TRACK = 1 << 23 };
 
@@ -16,7 +14,7 @@ ALWAYS_INLINE void begin_entry(struct timeline *timeline, char phase, const stru
     TEXT_LITERAL(out, ",\"tid\":");
     text_uint(out, track);
     TEXT_LITERAL(out, ",\"ts\":");
-    text_fixed(out, ns - SMALLER(ns, timeline->origin), 3);
+    text_fixed(out, ns - SMALLER(ns, timeline->recording->start), 3);
     TEXT_LITERAL(out, ",\"name\":");
 }
 
@@ -55,36 +53,34 @@ static void add_range(struct timeline *timeline, const struct process *process,
     TEXT_LITERAL(timeline->out, "\"}");
 }
 
-static void add_call(struct timeline *timeline, struct process *process, struct open_call *open,
-                     bool finished)
+/* `ending` is the event that ends it. */
+static void add_call(struct timeline *timeline, const struct event *ending,
+                     const struct open_call *open)
 {
     const struct call *call = &open->call;
+    struct process *process = ending->process;
     struct text *out = timeline->out;
-    if (finished)
-        render_results(&(struct render){&open->inputs, &process->objects, false}, call);
-    else
-        TEXT_LITERAL(&open->inputs, RENDER_UNFINISHED);
+    struct text *line = &call_texts_at(&timeline->texts, open)->inputs;
+    call_texts_add_outcome(&(struct render){line, &process->objects, false}, open, ending->kind);
     begin_entry(timeline, 'X', process, (uint32_t)open->thread, call->start);
     text_char(out, '"');
     text_word(out, call->is->name, sizeof call->is->name);
-    const char *kernel =
-        call->is->role == ROLE_LAUNCH ? model_kernel_name(model_of(process), open) : NULL;
+    const char *kernel = call->is->role == ROLE_LAUNCH ? process_kernel_name(process, open) : NULL;
     if (kernel) {
         text_char(out, ' ');
         text_escape(out, kernel, strlen(kernel), ESCAPE_JSON);
     }
     TEXT_LITERAL(out, "\",\"dur\":");
-    text_fixed(out, (finished ? call->end : process->last_ns) - call->start, 3);
+    text_fixed(out, ending->ns - call->start, 3);
     TEXT_LITERAL(out, ",\"args\":{\"call\":\"");
-    text_escape(out, open->inputs.data, open->inputs.size, ESCAPE_JSON);
+    text_escape(out, line->data, line->size, ESCAPE_JSON);
     TEXT_LITERAL(out, "\"}}");
 }
 
 static uint64_t track_for(struct timeline *timeline, struct process *process,
                           const struct span *span)
 {
-    struct object *queue = objects_get(&process->objects, TYPE_QUEUE, span->queue);
-    size_t at = objects_number(&process->objects, queue) - 1;
+    size_t at = objects_number(&process->objects, &span->queue->id) - 1;
     uint64_t *busy_until = MUST_AT(&timeline->tracks, at)->busy_until;
     size_t lane = 0;
     /* The drift of the device's clock can make neighbours overlap by a hair. */
@@ -93,11 +89,10 @@ static uint64_t track_for(struct timeline *timeline, struct process *process,
         lane++;
     uint64_t track = FIRST_QUEUE_TRACK + (timeline->earlier_queues + at) * TIMELINE_LANES + lane;
     if (!busy_until[lane]) {
-        const struct object *device = objects_find(&process->objects, TYPE_DEVICE, span->device);
+        const char *device = span->device->id.name;
         render_number(&(struct render){&timeline->scratch, &process->objects, false}, TYPE_QUEUE,
-                      span->queue);
-        text_format(&timeline->scratch, " on %.15s",
-                    device && device->name ? device->name : "a device");
+                      span->queue->id.handle);
+        text_format(&timeline->scratch, " on %.15s", device ? device : "a device");
         if (process->who.sample > 1)
             text_format(&timeline->scratch, " (1 command in %u)", process->who.sample);
         name_track(timeline, process, "thread_name", track);
@@ -141,8 +136,9 @@ static void add_span(struct timeline *timeline, struct process *process, const s
     add_arrow_end(timeline, 'f', process, track, start);
 }
 
-void timeline_begin(struct timeline *timeline, const char *clocks)
+void timeline_begin(struct timeline *timeline)
 {
+    const char *clocks = recording_clocks(timeline->recording);
     TEXT_LITERAL(timeline->out, "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"clocks\":");
     text_json(timeline->out, clocks ? clocks : "one host");
     /* Each entry begins with a comma, so the first is one that viewers pass over. */
@@ -150,44 +146,68 @@ void timeline_begin(struct timeline *timeline, const char *clocks)
                                 "sort_index\",\"args\":{\"sort_index\":0}}");
 }
 
-static void end_process(struct timeline *timeline, struct process *process)
+static void end_process(struct timeline *timeline, const struct event *event)
 {
-    FOR_EACH_OPEN_CALL (open, process)
+    FOR_EACH_OPEN_CALL (open, event->process)
         if (!(open->call.tag & TAG_HIDDEN))
-            add_call(timeline, process, open, false);
+            add_call(timeline, event, open);
     map_free(&timeline->threads);
     timeline->earlier_queues += timeline->tracks.count;
     timeline->tracks.count = 0;
     timeline->last_thread = 0;
 }
 
-void timeline_event(struct timeline *timeline, const struct event *event, const struct span *span)
+static void begin_process(struct timeline *timeline, const struct process *process)
 {
-    struct process *process = event->process;
-    struct open_call *open = event->open;
-    if (event->kind == EVENT_ENTER) {
-        if (open->thread != timeline->last_thread)
-            meet_thread(timeline, process, open->thread);
-        render_inputs(&(struct render){&open->inputs, &process->objects, false}, &open->call);
-    } else if (event->kind == EVENT_LEAVE && open->call.is->group == GROUP_RANGE) {
-        add_range(timeline, process, open);
-    } else if (event->kind == EVENT_LEAVE && (call_is_shown(&open->call) || open->timed)) {
-        add_call(timeline, process, open, true);
-    } else if (span) {
-        add_span(timeline, process, span);
-    } else if (event->kind == EVENT_BEGIN) {
-        if (process->recording->runs > 1)
-            text_format(&timeline->scratch, "run %u: ", process->run);
-        text_str(&timeline->scratch, process_label(process));
-        name_track(timeline, process, "process_name", 0);
-    } else if (event->kind == EVENT_END) {
-        end_process(timeline, process);
-    }
+    if (timeline->recording->runs > 1)
+        text_format(&timeline->scratch, "run %u: ", process->run);
+    text_str(&timeline->scratch, process_label(process));
+    name_track(timeline, process, "process_name", 0);
+}
+
+static void take_enter(struct timeline *timeline, struct process *process,
+                       const struct open_call *open)
+{
+    struct text *inputs = &call_texts_at(&timeline->texts, open)->inputs;
+    if (open->thread != timeline->last_thread)
+        meet_thread(timeline, process, open->thread);
+    inputs->size = 0;
+    render_inputs(&(struct render){inputs, &process->objects, false}, &open->call);
+}
+
+/* A command that is timed needs its call for the arrow to start from. */
+static void take_leave(struct timeline *timeline, const struct step *step)
+{
+    const struct open_call *open = step->event->open;
+    if (open->call.is->group == GROUP_RANGE)
+        add_range(timeline, step->event->process, open);
+    else if (call_is_shown(&open->call) ||
+             (step->model && api_has_role(open->call.is, ROLES_WORK) &&
+              model_call(step->model, open)->timed))
+        add_call(timeline, step->event, open);
+}
+
+void timeline_take(struct timeline *timeline, const struct step *step)
+{
+    const struct event *event = step->event;
+    if (event->kind == EVENT_ENTER)
+        take_enter(timeline, event->process, event->open);
+    else if (event->kind == EVENT_LEAVE)
+        take_leave(timeline, step);
+    else if (event->kind == EVENT_ABANDON && !(event->open->call.tag & TAG_HIDDEN))
+        add_call(timeline, event, event->open);
+    else if (event->kind == EVENT_BEGIN)
+        begin_process(timeline, event->process);
+    else if (event->kind == EVENT_END)
+        end_process(timeline, event);
+    if (step->span)
+        add_span(timeline, event->process, step->span);
 }
 
 void timeline_end(struct timeline *timeline)
 {
     TEXT_LITERAL(timeline->out, "\n]}\n");
     text_free(&timeline->scratch);
+    call_texts_free(&timeline->texts);
     VECTOR_FREE(&timeline->tracks);
 }

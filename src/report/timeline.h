@@ -1,7 +1,8 @@
 /* Trace Event JSON, for Perfetto and chrome://tracing. Processes must come one after another. */
 #pragma once
 
-#include "model/model.h"
+#include "model/loop.h"
+#include "report/call_texts.h"
 
 enum { TIMELINE_LANES = 8 };
 
@@ -10,8 +11,11 @@ struct queue_track {
 };
 
 struct timeline {
+    const struct recording *recording;
     struct text *out;
-    uint64_t origin, flows;
+
+    uint64_t flows;
+    struct call_texts texts;
     struct text scratch;
     struct map threads;
     size_t earlier_queues; /* of other processes: viewers expect no two tracks to share a number */
@@ -19,7 +23,7 @@ struct timeline {
     pid_t last_thread;
 };
 
-void timeline_begin(struct timeline *timeline, const char *clocks);
-/* After model_update, whose result is `span`. */
-void timeline_event(struct timeline *timeline, const struct event *event, const struct span *span);
+void timeline_begin(struct timeline *timeline);
+/* For every step of a loop with any detail. */
+void timeline_take(struct timeline *timeline, const struct step *step);
 void timeline_end(struct timeline *timeline);

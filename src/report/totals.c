@@ -1,96 +1,108 @@
 #include "report/totals.h"
 
+#include "model/transfers.h"
+
 enum { PENDING_LIMIT = 1 << 16 };
 
-const char *const direction_names[DIRECTIONS] = {"host to device", "device to host",
-                                                 "device to device", "filled", "mapped"};
+const char *const direction_names[DIRECTIONS] = {
+    [TO_DEVICE] = "host to device",
+    [TO_HOST] = "device to host",
+    [ON_DEVICE] = "device to device",
+    [FILLED] = "filled",
+    [MAPPED] = "mapped",
+    [ON_HOST] = "host to host",
+    [UNKNOWN_DIRECTION] = "copied, direction unknown",
+};
 
-static uint64_t scaled(uint64_t value, uint64_t all, uint64_t some)
+/* From the commands that were chosen to all. */
+static uint64_t scaled(uint64_t ns, const struct timing *timing)
 {
-    double result = some ? (double)value * (double)all / (double)some : 0;
-    return all == some ? value : (uint64_t)SMALLER(result, 1e18);
+    if (!timing->chosen || timing->chosen == timing->commands)
+        return ns;
+    double result = (double)ns * (double)timing->commands / (double)timing->chosen;
+    return (uint64_t)SMALLER(result, 1e18);
 }
 
 uint64_t kernel_device_time(const struct kernel_total *kernel)
 {
-    return scaled(kernel->device.total, kernel->enqueue.count, kernel->device.count);
+    return kernel->whole_ns + scaled(kernel->sampled_ns, &kernel->sampled);
+}
+
+static bool takes_sample(const struct process *process)
+{
+    return process->who.sample > 1;
+}
+
+static void count_command(struct timing *timing, bool chosen)
+{
+    timing->commands++;
+    timing->chosen += chosen;
 }
 
 static struct kernel_total *kernel_named(struct totals *totals, const char *name,
                                          const struct api_call *call)
 {
     name = name ? name : call->name;
-    struct kernel_total *kernel;
     size_t at = must_index(&totals->kernel_index, (uintptr_t)name, totals->kernels.count);
-    (kernel = MUST_AT(&totals->kernels, at))->name = name;
+    struct kernel_total *kernel = MUST_AT(&totals->kernels, at);
+    kernel->name = name;
     return kernel;
 }
 
-static struct device_use *use_of(struct totals *totals, uint64_t device)
+static struct device_use *use_of(struct totals *totals, struct model_object *device)
 {
     FOR_EACH (use, &totals->uses)
-        if (use->handle == device)
+        if (use->device == device)
             return use;
     struct device_use *use = MUST_ADD(&totals->uses);
-    use->handle = device;
+    use->device = device;
     return use;
 }
 
-static struct transfer_total *transfer_of(struct totals *totals, const struct api_call *call)
+static void take_launch(struct totals *totals, struct model *model, const struct open_call *open,
+                        const struct model_object *device, bool chosen)
 {
-    static const enum direction directions[ROLE_COUNT] = {[ROLE_WRITE] = TO_DEVICE,
-                                                          [ROLE_READ] = TO_HOST,
-                                                          [ROLE_COPY] = ON_DEVICE,
-                                                          [ROLE_FILL] = FILLED,
-                                                          [ROLE_MAP] = MAPPED};
-    return call->role >= ROLE_READ && call->role <= ROLE_MAP
-               ? &totals->transfers[directions[call->role]]
-               : NULL;
+    const struct call *call = &open->call;
+    const struct model_object *kernel = model_at(model, call, TYPE_KERNEL, open->layout->kernel);
+    struct kernel_total *total = kernel_named(totals, kernel ? kernel->id.name : NULL, call->is);
+    histogram_add(&total->enqueue, call->end - call->start);
+    count_command(takes_sample(model->process) ? &total->sampled : &total->whole, chosen);
+    if (!kernel)
+        return;
+    uint64_t handle = device ? device->id.handle : 0;
+    uint64_t private_bytes = object_fact_number(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, handle);
+    uint64_t local_bytes =
+        object_fact_number(kernel, CL_KERNEL_LOCAL_MEM_SIZE, handle) + kernel->kernel.dynamic_local;
+    total->private_bytes = LARGER(total->private_bytes, private_bytes);
+    total->local_bytes = LARGER(total->local_bytes, local_bytes);
 }
 
-static void take_memory_sizes(struct kernel_total *total, const struct thing *kernel,
-                              uint64_t device)
+static void take_transfer(struct totals *totals, struct model *model, const struct open_call *open)
 {
-    struct value private_bytes = thing_fact(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, device);
-    struct value static_local = thing_fact(kernel, CL_KERNEL_LOCAL_MEM_SIZE, device);
-    uint64_t local = value_at(&static_local, 0, sizeof(cl_ulong));
-    if (kernel && kernel->details)
-        FOR_EACH (arg, &kernel->details->args)
-            local += arg->local_size;
-    total->private_bytes =
-        LARGER(total->private_bytes, value_at(&private_bytes, 0, sizeof(cl_ulong)));
-    total->local_bytes = LARGER(total->local_bytes, local);
+    const struct call *call = &open->call;
+    struct transfer_total *transfer = &totals->transfers[transfer_direction(model, open)];
+    uint64_t bytes = transfer_bytes(model, open);
+    transfer->count++;
+    transfer->bytes += bytes;
+    if (call_number_at(call, open->layout->blocking)) {
+        transfer->blocking_bytes += bytes;
+        transfer->blocking_ns += call->end - call->start;
+        totals->now.waiting += call->end - call->start;
+    }
 }
 
 static void take_command(struct totals *totals, struct model *model, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    const struct call_layout *layout = open->layout;
-    uint64_t duration = call->end - call->start;
-    const struct thing *queue =
-        layout->queue >= 0 ? model_thing(model, TYPE_QUEUE, call->arg[layout->queue].number) : NULL;
-    uint64_t device = queue ? queue->device : 0;
+    const struct model_object *queue = model_at(model, call, TYPE_QUEUE, open->layout->queue);
+    struct model_object *device = queue ? queue->queue.device : NULL;
+    bool chosen = !takes_sample(model->process) || model_call(model, open)->timed;
     if (device)
-        use_of(totals, device)->commands++;
-    if (call->is->role == ROLE_LAUNCH) {
-        struct kernel_total *kernel =
-            kernel_named(totals, model_kernel_name(model, open), call->is);
-        histogram_add(&kernel->enqueue, duration);
-        if (layout->kernel >= 0)
-            take_memory_sizes(
-                kernel, model_thing(model, TYPE_KERNEL, call->arg[layout->kernel].number), device);
-    }
-    struct transfer_total *transfer = transfer_of(totals, call->is);
-    if (!transfer)
-        return;
-    uint64_t bytes = model_bytes_moved(model, open);
-    transfer->count++;
-    transfer->bytes += bytes;
-    if (layout->blocking >= 0 && call->arg[layout->blocking].number) {
-        transfer->blocking_bytes += bytes;
-        transfer->blocking_ns += duration;
-        totals->now.waiting += duration;
-    }
+        count_command(&use_of(totals, device)->timing, chosen);
+    if (call->is->role == ROLE_LAUNCH)
+        take_launch(totals, model, open, device, chosen);
+    else if (api_has_role(call->is, ROLES_TRANSFER))
+        take_transfer(totals, model, open);
 }
 
 static void take_error(struct totals *totals, struct call_total *total, const struct call *call)
@@ -109,7 +121,7 @@ static void take_call(struct totals *totals, struct model *model, const struct o
     unsigned role = call->is->role;
     uint64_t duration = call->end - call->start;
     if (api_has_role(call->is, ROLES_WORK) && call->status == CL_SUCCESS &&
-        (call_is_shown(call) || totals->sample))
+        (call_is_shown(call) || model->process->who.sample))
         take_command(totals, model, open);
     if (!call_is_shown(call))
         return;
@@ -121,12 +133,12 @@ static void take_call(struct totals *totals, struct model *model, const struct o
     totals->now.in_calls += duration;
     if (call_failed(call)) {
         take_error(totals, total, call);
-    } else if (role == ROLE_FINISH || role == ROLE_WAIT) {
+    } else if (api_has_role(call->is, ROLES_WAITING)) {
         totals->now.waiting += duration;
     } else if (role == ROLE_CREATE && call->is->result_type == TYPE_MEM && call->result &&
-               call_number(call, "flags") & CL_MEM_COPY_HOST_PTR) {
+               call_number(call, PARAM(flags)) & CL_MEM_COPY_HOST_PTR) {
         totals->transfers[TO_DEVICE].count++;
-        totals->transfers[TO_DEVICE].bytes += model_thing(model, TYPE_MEM, call->result)->size;
+        totals->transfers[TO_DEVICE].bytes += model_get(model, TYPE_MEM, call->result)->memory.size;
     }
     totals->builds += role == ROLE_BUILD;
     totals->build_ns += role == ROLE_BUILD ? duration : 0;
@@ -155,18 +167,29 @@ static void add_up_busy(struct device_use *use, size_t keep)
     use->pending.count = keep;
 }
 
-static void take_span(struct totals *totals, const struct span *span)
+static void take_kernel_span(struct kernel_total *kernel, bool is_sample, uint64_t ns)
 {
-    struct transfer_total *transfer = transfer_of(totals, span->is);
-    if (transfer) {
-        transfer->timed_bytes += span->bytes;
-        transfer->timed_ns += span->end - span->start;
+    histogram_add(&kernel->device, ns);
+    if (is_sample) {
+        kernel->sampled.timed++;
+        kernel->sampled_ns += ns;
+    } else {
+        kernel->whole.timed++;
+        kernel->whole_ns += ns;
+    }
+}
+
+static void take_span(struct totals *totals, const struct process *process, const struct span *span)
+{
+    uint64_t ns = span->end - span->start;
+    if (api_has_role(span->is, ROLES_TRANSFER)) {
+        totals->transfers[span->direction].timed_bytes += span->bytes;
+        totals->transfers[span->direction].timed_ns += ns;
     } else if (span->is->role == ROLE_LAUNCH) {
-        histogram_add(&kernel_named(totals, span->kernel, span->is)->device,
-                      span->end - span->start);
+        take_kernel_span(kernel_named(totals, span->kernel, span->is), takes_sample(process), ns);
     }
     struct device_use *use = use_of(totals, span->device);
-    use->first = use->timed++ ? SMALLER(use->first, span->queued) : span->queued;
+    use->first = use->timing.timed++ ? SMALLER(use->first, span->queued) : span->queued;
     *MUST_ADD(&use->pending) = (struct interval){span->start, span->end};
     if (use->pending.count == PENDING_LIMIT)
         add_up_busy(use, PENDING_LIMIT / 4);
@@ -174,22 +197,22 @@ static void take_span(struct totals *totals, const struct span *span)
 
 static void take_use(struct totals *totals, struct process *process, struct device_use *use)
 {
-    struct object *object = objects_get(&process->objects, TYPE_DEVICE, use->handle);
-    const char *name = object && object->name ? object->name : "unknown device";
-    uint32_t number = object ? objects_number(&process->objects, object) : 0;
+    const char *name = use->device->id.name ? use->device->id.name : "unknown device";
+    uint32_t number = objects_number(&process->objects, &use->device->id);
     size_t at = must_index(&totals->device_index, hash_number((uintptr_t)name, number),
                            totals->devices.count);
     struct device_total *device = MUST_AT(&totals->devices, at);
     add_up_busy(use, 0);
     uint64_t window = use->last - use->first;
-    uint64_t busy = SMALLER(scaled(use->busy, use->commands, use->timed), window);
+    uint64_t busy = SMALLER(scaled(use->busy, &use->timing), window);
     device->name = name;
     device->number = number;
-    device->commands += use->commands;
-    device->timed += use->timed;
+    device->timing.commands += use->timing.commands;
+    device->timing.chosen += use->timing.chosen;
+    device->timing.timed += use->timing.timed;
     device->window += window;
     device->busy += busy;
-    device->estimated |= use->timed != use->commands;
+    device->estimated |= timing_is_estimate(&use->timing);
     totals->now.device += busy;
     VECTOR_FREE(&use->pending);
 }
@@ -218,13 +241,12 @@ static void end_process(struct totals *totals, struct process *process)
                                 LARGER(rank->elapsed, process->last_ns - who->start_wall)};
 }
 
-void totals_event(struct totals *totals, const struct event *event, const struct span *span)
+void totals_take(struct totals *totals, const struct step *step)
 {
+    const struct event *event = step->event;
     const struct identity *who = &event->process->who;
     if (event->kind == EVENT_LEAVE) {
-        take_call(totals, model_of(event->process), event->open);
-    } else if (span) {
-        take_span(totals, span);
+        take_call(totals, step->model, event->open);
     } else if (event->kind == EVENT_BEGIN) {
         totals->now = (struct rank_total){0};
         totals->first = totals->processes++ ? totals->first : who->start_wall;
@@ -233,6 +255,8 @@ void totals_event(struct totals *totals, const struct event *event, const struct
     } else if (event->kind == EVENT_END) {
         end_process(totals, event->process);
     }
+    if (step->span)
+        take_span(totals, event->process, step->span);
 }
 
 #define LARGEST_FIRST(name, type, ...) \

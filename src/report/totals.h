@@ -2,7 +2,7 @@
  * another, not merged. */
 #pragma once
 
-#include "model/model.h"
+#include "model/loop.h"
 #include "report/histogram.h"
 
 struct call_total {
@@ -11,13 +11,23 @@ struct call_total {
     struct histogram time;
 };
 
+/* How many commands there were, and how many of them got their times. Only a random sample may be
+ * scaled up: the commands that were chosen and still got no times may be unlike the others. */
+struct timing {
+    uint64_t commands;
+    uint64_t chosen; /* for timing; all of them, unless a sample was taken */
+    uint64_t timed;
+};
+
 struct kernel_total {
     const char *name;
+    /* The launches of processes that took a random sample, and those of the others. */
+    struct timing sampled, whole;
+    uint64_t sampled_ns, whole_ns;
     struct histogram enqueue, device; /* the device's has only the launches that were timed */
     uint64_t private_bytes, local_bytes;
 };
 
-enum direction { TO_DEVICE, TO_HOST, ON_DEVICE, FILLED, MAPPED, DIRECTIONS };
 extern const char *const direction_names[DIRECTIONS];
 
 struct transfer_total {
@@ -34,14 +44,16 @@ struct interval {
 struct device_total {
     const char *name;
     uint32_t number;
-    uint64_t commands, timed;
+    struct timing timing;
     uint64_t busy, window; /* from its first command's enqueueing to its last one's end */
-    bool estimated;
+    bool estimated;        /* from a sample */
 };
 
 /* One device in the present process. */
 struct device_use {
-    uint64_t handle, commands, timed, busy, first, last;
+    struct model_object *device;
+    struct timing timing;
+    uint64_t busy, first, last;
     VECTOR(struct interval) pending;
 };
 
@@ -74,15 +86,22 @@ struct totals {
     struct rank_total now; /* the present process */
 };
 
-/* After model_update, whose result is `span`. */
-void totals_event(struct totals *totals, const struct event *event, const struct span *span);
+/* For every step of a loop with DETAIL_ALL. */
+void totals_take(struct totals *totals, const struct step *step);
 /* Sorts each list, the largest first. */
 void totals_settle(struct totals *totals);
 void totals_free(struct totals *totals);
-/* Scaled up from the launches that were timed. */
-uint64_t kernel_device_time(const struct kernel_total *kernel);
-/* What ranks are compared by: their device time if any was recorded, else their time in calls. */
-static inline uint64_t rank_load(const struct totals *totals, const struct rank_total *rank)
+
+static inline bool timing_is_estimate(const struct timing *timing)
 {
-    return totals->ranks.item[0].device ? rank->device : rank->in_calls;
+    return timing->timed && timing->chosen < timing->commands;
 }
+
+/* The commands that were to be timed and were not. No figure includes them. */
+static inline uint64_t timing_missed(const struct timing *timing)
+{
+    return timing->chosen - SMALLER(timing->timed, timing->chosen);
+}
+
+/* Of the launches that were timed, and of those that a sample stands for. */
+uint64_t kernel_device_time(const struct kernel_total *kernel);

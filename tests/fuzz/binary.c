@@ -3,12 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/check.h"
+#include "check/output.h"
 #include "fuzz.h"
 #include "loader/memo.h"
 #include "report/listing.h"
+#include "report/report.h"
 #include "report/timeline.h"
-#include "report/totals.h"
 
 static int file_of(const void *data, size_t size)
 {
@@ -33,33 +33,40 @@ static void fuzz_memo(const uint8_t *data, size_t size)
         plan_apply(&memo.plan, drivers, order);
 }
 
+struct readers {
+    struct text out;
+    struct listing listing;
+    struct timeline timeline;
+    struct report report;
+};
+
+static void take(void *consumer, const struct step *step)
+{
+    struct readers *readers = consumer;
+    if (step->event->kind == EVENT_END)
+        check_death(&readers->report.check, step->event->process, NULL, true);
+    report_take(&readers->report, step);
+    listing_take(&readers->listing, step);
+    timeline_take(&readers->timeline, step);
+    readers->out.size = 0;
+}
+
 static void read_every_way(const char *path)
 {
-    TEXT(out);
     struct recording recording = {.folder = path, .unchecked = true};
-    struct listing listing = {.out = &out, .stamped = true, .full = true};
-    struct timeline timeline = {.out = &out};
-    struct findings findings = {0};
-    struct totals totals = {0};
+    struct readers readers = {
+        .listing = {.recording = &recording, .out = &readers.out, .stamped = true, .full = true},
+        .timeline = {.recording = &recording, .out = &readers.out},
+        .report = {.recording = &recording},
+    };
     recording_open(&recording);
-    for (const struct event *event; (event = recording_next(&recording)); out.size = 0) {
-        if (event->kind == EVENT_END)
-            check_death(&findings, event->process, NULL, true);
-        check_event(&findings, event);
-        const struct span *span = model_update(event);
-        totals_event(&totals, event, span);
-        listing_event(&listing, event, span);
-        timeline_event(&timeline, event, span);
-        if (event->kind == EVENT_END)
-            model_free(event->process);
-    }
-    totals_settle(&totals);
-    findings_settle(&findings, &(struct strings){0});
-    findings_print(&findings, &out, false);
-    timeline_end(&timeline);
-    listing_free(&listing);
-    totals_free(&totals);
-    findings_free(&findings);
+    loop_run(&(struct loop){&recording, DETAIL_ALL, &readers, take});
+    report_settle(&readers.report, &(struct strings){0});
+    findings_print(&readers.report.check.findings, &readers.out, false);
+    timeline_end(&readers.timeline);
+    listing_free(&readers.listing);
+    report_free(&readers.report);
+    text_free(&readers.out);
     recording_close(&recording);
 }
 

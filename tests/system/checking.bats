@@ -210,8 +210,8 @@ END
         client begin await=never >out &
         until grep -qs waiting out; do sleep 0.1; done
 END
-    oclmux check sh leave-behind
-    prints --stderr '*may still be running*'
+    exits 1 oclmux check sh leave-behind
+    prints --stderr 'error[unchecked]: *may still be running*'
 }
 
 # bats test_tags=plain

@@ -1,5 +1,5 @@
-#include "base/common.h"
 #include "report/histogram.h"
+#include "base/common.h"
 #include "support/unit.h"
 
 static int ascending(const void *a, const void *b)

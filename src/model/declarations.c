@@ -1,8 +1,9 @@
-/* What a kernel's argument is. Most drivers tell only after -cl-kernel-arg-info, so the rest comes
- * from the kernel's declaration, where that is plain enough to leave no doubt. */
-#include <ctype.h>
+#include "model/declarations.h"
 
-#include "check/expression.h"
+#include <ctype.h>
+#include <fnmatch.h>
+
+#include "base/keep.h"
 
 #define BLANKS " \t\r\n"
 
@@ -13,8 +14,10 @@ static uint64_t scalar_size(const char *type)
         unsigned size;
     } scalars[] = {{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
                    {"float", 4}, {"long", 8},  {"double", 8}};
-    type +=
-        strncmp(type, "unsigned ", strlen("unsigned ")) == 0 ? strlen("unsigned ") : *type == 'u';
+    if (strncmp(type, "unsigned ", strlen("unsigned ")) == 0)
+        type += strlen("unsigned ");
+    else if (*type == 'u')
+        type++;
     for (size_t i = 0; i < LENGTH(scalars); i++) {
         size_t length = strlen(scalars[i].name);
         uint64_t lanes = 1;
@@ -74,36 +77,37 @@ static struct declaration parse_declaration(const char *text)
     return is;
 }
 
-static struct declaration from_source(struct model *model, struct thing kernel, uint64_t index)
+static struct declaration from_source(const struct model_object *kernel, uint64_t index)
 {
-    struct value name = thing_fact(&kernel, CL_KERNEL_FUNCTION_NAME, 0);
-    struct value count = thing_fact(&kernel, CL_KERNEL_NUM_ARGS, 0);
-    struct value source =
-        thing_fact(model_thing(model, TYPE_PROGRAM, kernel.parent), CL_PROGRAM_SOURCE, 0);
-    const char *list = name.data && source.data
-                           ? parameter_list((const char *)source.data, (const char *)name.data)
-                           : NULL;
-    struct strings all = strings_split(list, ",");
-    if (all.count != value_at(&count, 0, sizeof(cl_uint)) || index >= all.count)
+    const char *name = object_fact_text(kernel, CL_KERNEL_FUNCTION_NAME, 0);
+    const char *source = object_fact_text(kernel->kernel.program, CL_PROGRAM_SOURCE, 0);
+    struct strings all = strings_split(name && source ? parameter_list(source, name) : NULL, ",");
+    if (all.count != object_fact_number(kernel, CL_KERNEL_NUM_ARGS, 0) || index >= all.count)
         return (struct declaration){0};
     return parse_declaration(all.item[index]);
 }
 
-struct declaration arguments_declaration(struct model *model, uint64_t kernel, uint64_t index)
+static bool is_image(const char *type)
 {
-    const struct thing *thing = model_thing(model, TYPE_KERNEL, kernel);
-    struct value space = thing_fact(thing, CL_KERNEL_ARG_ADDRESS_QUALIFIER, index);
+    return fnmatch("image[123]d*(_array|_buffer|_depth|_msaa)_t", type, FNM_EXTMATCH) == 0;
+}
+
+struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word)
+{
+    uint64_t space = object_fact_number(kernel, CL_KERNEL_ARG_ADDRESS_QUALIFIER, index);
     struct declaration is = {
-        .name = (const char *)thing_fact(thing, CL_KERNEL_ARG_NAME, index).data,
-        .type = (const char *)thing_fact(thing, CL_KERNEL_ARG_TYPE_NAME, index).data,
-        .is_local = value_at(&space, 0, sizeof(cl_uint)) == CL_KERNEL_ARG_ADDRESS_LOCAL,
+        .name = object_fact_text(kernel, CL_KERNEL_ARG_NAME, index),
+        .type = object_fact_text(kernel, CL_KERNEL_ARG_TYPE_NAME, index),
+        .is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL,
     };
-    if (thing && !is.name)
-        is = from_source(model, *thing, index);
+    if (kernel && !is.name)
+        is = from_source(kernel, index);
     if (!is.type || is.is_local)
         return is;
-    is.is_memory = strchr(is.type, '*') || strncmp(is.type, "image", strlen("image")) == 0;
-    is.size = is.is_memory || strcmp(is.type, "sampler_t") == 0 ? model->process->who.word
-                                                                : scalar_size(is.type);
+    is.is_memory = strchr(is.type, '*') || is_image(is.type);
+    if (is.is_memory || strcmp(is.type, "sampler_t") == 0)
+        is.size = word;
+    else if (space != CL_KERNEL_ARG_ADDRESS_GLOBAL) /* A pipe is named by its packets' type. */
+        is.size = scalar_size(is.type);
     return is;
 }

@@ -1,0 +1,14 @@
+/* What a kernel's argument is. Most drivers tell only after -cl-kernel-arg-info, so the rest comes
+ * from the kernel's declaration, where that is plain enough to leave no doubt. */
+#pragma once
+
+#include "model/object.h"
+
+struct declaration {
+    const char *name, *type; /* NULL if unknown; kept */
+    uint64_t size;           /* that clSetKernelArg needs; 0 if unknown or local */
+    bool is_local, is_memory;
+};
+
+/* `kernel` may be NULL. `word` is the size of the process's pointers. */
+struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word);

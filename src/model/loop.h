@@ -1,0 +1,31 @@
+/* The event loop. Everything that reads a recording, stored or live, does it through this. */
+#pragma once
+
+#include "model/model.h"
+#include "reader/recording.h"
+
+/* The model is most of the cost of reading, so a consumer says how much of it is needed. */
+enum loop_detail {
+    DETAIL_ALL,
+    DETAIL_COMMANDS, /* all but kernels' arguments */
+    DETAIL_SPANS,    /* the same, but no model at all for a process without device times */
+};
+
+/* At EVENT_ENTER the model shows what the call found; at any other event, what it left. */
+struct step {
+    const struct event *event;
+    struct model *model;     /* the process's, from its EVENT_BEGIN to its EVENT_END; or NULL */
+    const struct span *span; /* that the event completes, or NULL */
+};
+
+struct loop {
+    struct recording *recording; /* already open */
+    enum loop_detail detail;
+    void *consumer;
+    void (*take)(void *consumer, const struct step *step);
+    /* For a live recording, whenever it has run dry: refreshes it, or returns false if it is over.
+     * The last refresh must end every process. */
+    bool (*await)(void *consumer);
+};
+
+void loop_run(const struct loop *loop);
