@@ -29,6 +29,7 @@ include src/api/local.mk
 include src/config/local.mk
 include src/discover/local.mk
 include src/loader/local.mk
+include src/trial/local.mk
 include src/format/local.mk
 include src/layers/local.mk
 include src/layers/capture/local.mk
@@ -50,10 +51,6 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 
 bin_PROGRAMS = oclmux
 oclmux_LDADD = libanalyze.la $(CORE) $(ZSTD_LIBS)
-
-private_PROGRAMS = probe
-probe_SOURCES = src/probe/attempt.c src/probe/main.c
-probe_LDADD = $(CORE)
 
 # Not built with the user's flags: it needs its tail call, and goes into programs of any kind.
 private_DATA = liboclmux-redirect.so

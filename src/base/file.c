@@ -108,7 +108,8 @@ bool file_is_claimed(int fd, enum claim claim)
 
 bool file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    struct stat file; /* Not access, which other loaders do not need, so a sandbox may forbid it. */
+    return stat(path, &file) == 0;
 }
 
 static int byte_order(const void *a, const void *b)

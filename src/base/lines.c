@@ -32,20 +32,33 @@ static void cut_comment(char *line)
     }
 }
 
+char *lines_next_whole(struct lines *lines)
+{
+    if (!lines->rest || !*lines->rest)
+        return NULL;
+    char *line = lines->rest;
+    char *end = line + strcspn(line, "\r\n");
+    lines->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+    lines->number++;
+    *end = '\0';
+    return line;
+}
+
+char *lines_content(char *line)
+{
+    /* Text pasted from a web page has no-break spaces. */
+    for (char *at = line; (at = strstr(at, "\xc2\xa0"));)
+        memset(at, ' ', 2);
+    cut_comment(line);
+    return text_trim(line);
+}
+
 char *lines_next(struct lines *lines)
 {
-    while (lines->rest && *lines->rest) {
-        char *line = lines->rest;
-        char *end = line + strcspn(line, "\r\n");
-        lines->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
-        lines->number++;
-        *end = '\0';
-        /* Text pasted from a web page has no-break spaces. */
-        for (char *at = line; (at = strstr(at, "\xc2\xa0"));)
-            at[0] = at[1] = ' ';
-        cut_comment(line);
-        if (*(line = text_trim(line)))
-            return line;
+    for (char *line; (line = lines_next_whole(lines));) {
+        char *content = lines_content(line);
+        if (*content)
+            return content;
     }
     return NULL;
 }

@@ -16,5 +16,8 @@ const char *lines_read(const char *path, struct text *text);
 struct lines lines_of(struct text *text);
 /* The next line with content, without its comment or the blanks around it; NULL at the end. */
 char *lines_next(struct lines *lines);
+/* The two halves of that: the next line as it stands, and a line's content, cut in place. */
+char *lines_next_whole(struct lines *lines);
+char *lines_content(char *line);
 /* Drops the quotes around a whole value. */
 const char *lines_unquote(const char *value);

@@ -4,32 +4,10 @@
 #include <unistd.h>
 
 #include "cli/launch.h"
-#include "discover/discover.h"
+#include "discover/choose.h"
 #include "discover/resolve.h"
-
-static unsigned long sysfs_number(const char *folder, const char *name)
-{
-    TEXT(text);
-    file_read(path_join(folder, name), 64, &text);
-    return strtoul(text_get(&text), NULL, 16);
-}
-
-/* The addresses of a vendor's display controllers and accelerators. */
-static struct strings cards_of(const char *vendor)
-{
-    const char *root = env_get(ENV_PCI);
-    struct strings all = {0};
-    struct strings cards = {0};
-    if (vendor)
-        folder_list(root ? root : "/sys/bus/pci/devices", "", &all);
-    for (size_t i = 0; i < all.count; i++) {
-        unsigned long class = sysfs_number(all.item[i], "class") >> 16;
-        if ((class == 0x03 || class == 0x12) &&
-            sysfs_number(all.item[i], "vendor") == strtoul(vendor, NULL, 16))
-            strings_add(&cards, path_name(all.item[i]));
-    }
-    return cards;
-}
+#include "loader/pci.h"
+#include "trial/trial.h"
 
 /* The first kind of node that exists but of which none can be opened. */
 static const char *closed_node(const struct candidate *candidate)
@@ -73,9 +51,9 @@ static void explain_emptiness(const struct candidate *candidate, struct diagnosi
 struct diagnosis diagnose_candidate(const struct candidate *candidate)
 {
     struct diagnosis is = {verdict_name(candidate->verdict), candidate->cause, candidate->remedy,
-                           .needs_mending = candidate->verdict >= VERDICT_BAD_ICD};
+                           .needs_mending = verdict_is_fault(candidate->verdict)};
     for (size_t d = 0; d < loader.count; d++)
-        if (loader.driver[d].from == candidate)
+        if (loader.driver[d].candidate == candidate)
             is.driver = &loader.driver[d];
     for (; is.driver && is.platforms < is.driver->platform_count; is.platforms++)
         is.devices += is.driver->platform[is.platforms].device_count;
@@ -84,7 +62,7 @@ struct diagnosis diagnose_candidate(const struct candidate *candidate)
                   candidate->verdict == VERDICT_NO_DEVICE;
     if (loaded && !is.devices)
         explain_emptiness(candidate, &is);
-    if (candidate->verdict >= VERDICT_BAD_ICD)
+    if (verdict_is_fault(candidate->verdict))
         is.remedy = keep_format("%s; to stop trying it, put enabled = no under [driver %s] in "
                                 "~/.config/oclmux/oclmux.ini",
                                 is.remedy, candidate_name(candidate));
@@ -120,10 +98,10 @@ static bool was_found(const char *name)
 void diagnose_hardware(struct strings *problems)
 {
     struct strings vendors = {0};
-    for (const struct driver_section *each = config.drivers; each; each = each->next) {
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next) {
         const char *vendor = each->key[DRIVER_PCI_VENDOR].text;
-        struct strings cards = cards_of(vendor);
-        if (!cards.count || strings_have(&vendors, vendor) || !discover_allows(each->name) ||
+        struct strings cards = vendor ? pci_cards(strtoul(vendor, NULL, 16)) : (struct strings){0};
+        if (!cards.count || strings_have(&vendors, vendor) || !choose_allows(each->name) ||
             is_served_or_left_out(vendor))
             continue;
         const char *names =
@@ -142,16 +120,28 @@ void diagnose_hardware(struct strings *problems)
 
 void diagnose_twins(struct strings *notes)
 {
-    const struct shown *shown = loader_shown();
+    const struct shown *shown = shown_get();
     FOR_EACH_DEVICE (a, shown)
         FOR_EACH_DEVICE (b, shown)
             if (a->index < b->index && a->shown && b->shown && device_is_twin(a, b))
                 strings_add(notes, keep_format("devices %zu and %zu are one card, %s, offered by "
                                                "both %s and %s; OCL_DRIVERS='!%s' keeps the first",
                                                a->index, b->index, a->name,
-                                               candidate_name(a->platform->driver->from),
-                                               candidate_name(b->platform->driver->from),
-                                               candidate_name(b->platform->driver->from)));
+                                               candidate_name(a->platform->driver->candidate),
+                                               candidate_name(b->platform->driver->candidate),
+                                               candidate_name(b->platform->driver->candidate)));
+}
+
+void diagnose_deaths(const char *program, struct strings *notes)
+{
+    trial_condemn_killers(program);
+    const struct driver *suspect = trial_suspect(program);
+    if (suspect && !verdict_is_fault(suspect->candidate->verdict))
+        strings_add(notes,
+                    keep_format("a start of %s died in driver %s, by a crash or a signal from "
+                                "outside; its next start finds out which, and skips a driver that "
+                                "crashes beside the program's own libraries",
+                                path_name(program), candidate_name(suspect->candidate)));
 }
 
 struct program_report diagnose_program(const char *name)

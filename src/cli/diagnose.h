@@ -14,6 +14,9 @@ struct diagnosis diagnose_candidate(const struct candidate *candidate);
 /* Cards that no platform offers, and cards that two offer. */
 void diagnose_hardware(struct strings *problems);
 void diagnose_twins(struct strings *notes);
+/* Condemns the drivers that have killed the program at this path, and notes a death whose cause
+ * is not known yet. Before diagnose_candidate. */
+void diagnose_deaths(const char *program, struct strings *notes);
 
 struct program_report {
     const char *path;    /* NULL if there is no such program */

@@ -50,13 +50,14 @@ static void print_text(struct sink *sink, const struct findings *found)
     for (enum setting id = 0; id < SETTINGS; id++)
         if (settings[id].text)
             strings_add(&effective, setting_cite(id));
-    for (size_t i = 0; i < config.vendor_paths.count; i++)
-        strings_add(&effective, keep_format("vendor_path = %s (%s)", config.vendor_paths.item[i],
-                                            config.vendor_origins.item[i]));
+    for (size_t i = 0; i < config.ini.vendor_paths.count; i++)
+        strings_add(&effective,
+                    keep_format("vendor_path = %s (%s)", config.ini.vendor_paths.item[i],
+                                config.ini.vendor_origins.item[i]));
     cli_line(out, PACKAGE_STRING ", %s", config.library);
     print_list(out, "Ini files", &config.files);
     print_list(out, "Settings", &effective);
-    cli_line(out, "Drivers (trial load: %s)", loader.trial);
+    cli_line(out, "Drivers (trial load: %s)", inventory_trial);
     for (size_t i = 0; i < loader.found.count; i++)
         print_candidate(out, loader.found.item[i], cli_colour(sink->fd));
     const struct program_report *program = &found->program;
@@ -111,11 +112,11 @@ static void print_json(struct json *json, const struct findings *found)
     for (enum setting id = 0; id < SETTINGS; id++)
         if (settings[id].text)
             setting_json(json, id, settings[id].text, settings[id].origin);
-    for (size_t i = 0; i < config.vendor_paths.count; i++)
-        setting_json(json, SETTING_VENDOR_PATH, config.vendor_paths.item[i],
-                     config.vendor_origins.item[i]);
+    for (size_t i = 0; i < config.ini.vendor_paths.count; i++)
+        setting_json(json, SETTING_VENDOR_PATH, config.ini.vendor_paths.item[i],
+                     config.ini.vendor_origins.item[i]);
     json_close(json, ']');
-    json_string(json, "trial", loader.trial);
+    json_string(json, "trial", inventory_trial);
     json_open(json, "drivers", '[');
     for (size_t i = 0; i < loader.found.count; i++)
         candidate_json(json, loader.found.item[i]);
@@ -143,8 +144,10 @@ int verb_doctor(const struct options *options)
         cli_fail(EXIT_USAGE, "%s: no such program", program);
     struct sink sink =
         sink_open(NULL, inventory_load(program ? path_name(program) : "oclmux", true));
-    if (program)
+    if (program) {
         found.program = diagnose_program(program);
+        diagnose_deaths(found.program.path, &found.notes);
+    }
     const enum setting lists[] = {SETTING_TRACE, SETTING_RECORD_CALLS};
     for (size_t i = 0; i < LENGTH(lists); i++)
         if (!setting_is_off(settings[lists[i]].text) && selection_check(settings[lists[i]].text))
@@ -152,7 +155,7 @@ int verb_doctor(const struct options *options)
     found.problems = *log_problems();
     diagnose_hardware(&found.problems);
     diagnose_twins(&found.notes);
-    if (!loader_shown()->count && !found.problems.count)
+    if (!shown_get()->count && !found.problems.count)
         strings_add(
             &found.problems,
             "there is no platform: name a driver in OCL_VENDOR_PATH, or install one such as PoCL");

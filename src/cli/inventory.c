@@ -4,7 +4,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "loader/route.h"
+#include "loader/arrange.h"
+#include "loader/lookup.h"
+#include "loader/routers.h"
+#include "trial/trial.h"
+
+const char *inventory_trial;
 
 int inventory_load(const char *program, bool quiet)
 {
@@ -16,10 +21,13 @@ int inventory_load(const char *program, bool quiet)
     /* As in the trial: a driver that links to libOpenCL gets ours, which then loads nothing. */
     setenv(ENV_IN_TRIAL, "1", 1);
     dlopen(config.library, RTLD_LAZY | RTLD_GLOBAL);
-    loader_start(&route_table);
+    lookup_start(&routers_table);
+    loader_gather();
+    struct needs needs = arrange_needs();
+    needs.descriptions = true;
+    inventory_trial = trial_load_drivers(needs);
     if (!quiet)
         loader_report();
-    devices_describe(loader_shown());
     return out;
 }
 
@@ -32,7 +40,7 @@ const char *inventory_platform_string(const struct platform *platform, cl_platfo
 
 const char *inventory_origin(const struct candidate *candidate)
 {
-    if (candidate->icd && candidate->step <= STEP_INI)
+    if (candidate->icd && tier_is_setting(candidate->tier))
         return keep_format("%s, by %s", candidate->icd, candidate->origin);
     return candidate->icd ? candidate->icd : candidate->origin;
 }

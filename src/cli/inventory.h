@@ -3,6 +3,10 @@
 
 #include "cli/cli.h"
 #include "loader/devices.h"
+#include "loader/loader.h"
+
+/* What became of the trial load, in words. */
+extern const char *inventory_trial;
 
 /* Returns a descriptor for stdout, on which no driver can write. With `quiet`, problems are only
  * collected. */

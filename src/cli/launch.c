@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/image.h"
-#include "base/process.h"
+#include "base/unseen.h"
 #include "discover/discover.h"
 #include "discover/resolve.h"
 
@@ -26,14 +26,14 @@ const char *launch_dependency(const char *program, const char *library)
 {
     struct image linker;
     struct strings arguments = {0};
-    struct strings environment = env_with("LD_TRACE_LOADED_OBJECTS=1");
+    struct strings environment = env_with(&(const char *){"LD_TRACE_LOADED_OBJECTS=1"}, 1);
     TEXT(listing);
     if (!image_at(getauxval(AT_BASE), &linker))
         return NULL;
     strings_add(&arguments, linker.path);
     strings_add(&arguments, "--list");
     strings_add(&arguments, program);
-    process_run_unseen(&arguments, &environment, &listing);
+    unseen_finish(unseen_start(&arguments, &environment, &listing));
     /* Each line is "NAME => PATH (ADDRESS)", or "PATH (ADDRESS)" for a preloaded library. */
     struct strings lines = strings_split(text_get(&listing), "\n");
     for (size_t i = 0; i < lines.count; i++) {

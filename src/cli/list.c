@@ -40,12 +40,12 @@ static void print_device(struct text *out, const struct device *device)
 
 static void print_platform(struct text *out, size_t index, const struct platform *platform)
 {
-    const struct candidate *from = platform->driver->from;
+    const struct candidate *candidate = platform->driver->candidate;
     cli_line(out, "platform %zu: %s (%.10s)", index,
              inventory_platform_string(platform, CL_PLATFORM_NAME),
              inventory_platform_string(platform, CL_PLATFORM_VERSION));
-    cli_line(out, "  driver %s: %s, from %s", candidate_name(from), from->path,
-             inventory_origin(from));
+    cli_line(out, "  driver %s: %s, from %s", candidate_name(candidate), candidate->path,
+             inventory_origin(candidate));
     for (size_t i = 0; i < platform->device_count; i++)
         if (platform->device[i].shown)
             print_device(out, &platform->device[i]);
@@ -76,14 +76,14 @@ static void device_json(struct json *json, const struct device *device)
 
 static void platform_json(struct json *json, const struct platform *platform)
 {
-    const struct candidate *from = platform->driver->from;
+    const struct candidate *candidate = platform->driver->candidate;
     json_open(json, NULL, '{');
     json_string(json, "name", inventory_platform_string(platform, CL_PLATFORM_NAME));
     json_string(json, "vendor", inventory_platform_string(platform, CL_PLATFORM_VENDOR));
     json_string(json, "version", inventory_platform_string(platform, CL_PLATFORM_VERSION));
-    json_string(json, "driver", candidate_name(from));
-    json_string(json, "library", from->path);
-    json_string(json, "origin", inventory_origin(from));
+    json_string(json, "driver", candidate_name(candidate));
+    json_string(json, "library", candidate->path);
+    json_string(json, "origin", inventory_origin(candidate));
     json_open(json, "devices", '[');
     for (size_t i = 0; i < platform->device_count; i++)
         if (platform->device[i].shown)
@@ -96,7 +96,7 @@ int verb_list(const struct options *options)
 {
     struct sink sink = sink_open(NULL, inventory_load("oclmux", false));
     struct json json = {.out = &sink.text};
-    const struct shown *shown = loader_shown();
+    const struct shown *shown = shown_get();
     if (options->json) {
         json_open(&json, NULL, '{');
         json_open(&json, "platforms", '[');

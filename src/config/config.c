@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/lines.h"
+#include "base/linker.h"
 #include "base/log.h"
 
 /* Ini files weaken along the search path. Each place leaves a step for [program] sections. */
@@ -19,8 +20,9 @@ static const char *in_tree(const char *relative, const char *name)
     struct stat library;
     if (*folder != '/' || lstat(folder, &is) != 0)
         return NULL;
-    bool trusted = is.st_uid == 0 || (is.st_uid == geteuid() && !env_privileged()) ||
-                   (stat(config.library, &library) == 0 && is.st_uid == library.st_uid);
+    bool trusted = is.st_uid == 0 ||
+                   (stat(config.library, &library) == 0 && is.st_uid == library.st_uid) ||
+                   (!env_privileged() && is.st_uid == geteuid());
     const char *path = path_join(folder, name);
     return trusted && file_exists(path) ? path : NULL;
 }
@@ -47,7 +49,7 @@ static void read_file(const char *path, int strength)
         return;
     }
     strings_add(&config.files, path);
-    config_parse(path, &text, strength);
+    sections_parse(&config.ini, config.program, path, &text, strength);
 }
 
 static void read_place(const char *place, bool named_by_user, int strength)
@@ -100,7 +102,7 @@ static void read_catalogue(void)
     };
     TEXT(text);
     text_add(&text, catalogue, sizeof catalogue);
-    config_parse(NULL, &text, STRENGTH_CATALOGUE);
+    sections_parse(&config.ini, config.program, NULL, &text, STRENGTH_CATALOGUE);
 }
 
 static enum log_level chosen_level(void)
@@ -117,6 +119,7 @@ void config_load(const char *library, const char *program)
 {
     config.library = library;
     config.program = program;
+    config.run_path = env_privileged() ? NULL : linker_run_path();
     read_variables();
     read_catalogue();
     read_ini_files();

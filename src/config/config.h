@@ -2,37 +2,14 @@
 #pragma once
 
 #include "config/environment.h"
-#include "config/settings.h"
-
-/* The keys of a [driver NAME] section. */
-enum driver_key {
-    DRIVER_LIBRARY,
-    DRIVER_ENABLED,
-    DRIVER_CONCURRENT,
-    DRIVER_NAMES,
-    DRIVER_FOLDERS,
-    DRIVER_SEARCH,
-    DRIVER_TYPES,
-    DRIVER_NODES,
-    DRIVER_PCI_VENDOR,
-    DRIVER_VISIBILITY,
-    DRIVER_NEEDS,
-    DRIVER_KEYS
-};
-
-struct driver_section {
-    struct driver_section *next;
-    const char *name;
-    const char *library_folder; /* of the file that gave `library` */
-    struct setting_value key[DRIVER_KEYS];
-};
+#include "config/sections.h"
 
 struct config {
     const char *library; /* the real path of libOpenCL.so.1 */
     const char *program;
-    struct strings files;                        /* the ini files that were read */
-    struct strings vendor_paths, vendor_origins; /* from those files, strongest first */
-    struct driver_section *drivers;
+    const char *run_path; /* this process's DT_RPATH, or NULL */
+    struct strings files; /* the ini files that were read */
+    struct sections ini;  /* of those files and the catalogue */
 };
 
 extern struct config config;
@@ -41,8 +18,6 @@ extern struct config config;
 void config_load(const char *library, const char *program);
 /* At the configured level; until then problems are only collected. */
 void config_start_log(void);
-/* One more ini file's contents. */
-void config_parse(const char *file, struct text *text, int strength);
 /* Forgets everything and frees all kept memory, for tests that start over. */
 void config_reset(void);
 

@@ -23,12 +23,23 @@ bool env_privileged(void)
     return getauxval(AT_SECURE);
 }
 
-struct strings env_with(const char *entry)
+static bool names_same_variable(const char *a, const char *b)
+{
+    return strncmp(a, b, strcspn(b, "=") + 1) == 0;
+}
+
+struct strings env_with(const char *const *entries, size_t count)
 {
     struct strings all = {0};
-    strings_add(&all, entry);
-    for (char **each = environ; each && *each; each++)
-        strings_add(&all, *each);
+    for (char **each = environ; each && *each; each++) {
+        bool replaced = false;
+        for (size_t i = 0; i < count; i++)
+            replaced |= names_same_variable(*each, entries[i]);
+        if (!replaced)
+            strings_add(&all, *each);
+    }
+    for (size_t i = 0; i < count; i++)
+        strings_add(&all, entries[i]);
     return all;
 }
 
@@ -81,12 +92,15 @@ const char *env_state_folder(void)
     return NULL;
 }
 
-/* Slurm comes last: under mpirun in an allocation its variables describe the batch script or
- * mpirun's daemons, not the rank. */
-static const struct {
-    const char *local_rank, *rank, *step;
-} launchers[] = {
+struct launcher_row {
+    const char *local_rank, *rank, *job;
+};
+
+/* The innermost launcher comes first. Under mpirun in an allocation, the scheduler's variables
+ * describe the batch script or mpirun's daemons, not the rank. */
+static const struct launcher_row launchers[] = {
     {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_NAMESPACE"},
+    {"MVP_COMM_WORLD_LOCAL_RANK", "MVP_COMM_WORLD_RANK", "MPIRUN_ID"},
     {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK", "MPIRUN_ID"},
     {"MPI_LOCALRANKID", "PMI_RANK", "I_MPI_HYDRA_UUID"},
     {"PALS_LOCAL_RANKID", "PALS_RANKID", "PALS_APID"},
@@ -101,16 +115,33 @@ static int rank_in(const char *name)
     return text && text_to_uint(text, &rank) && rank <= INT32_MAX ? (int)rank : -1;
 }
 
+/* PMI_RANK is not Hydra's alone: Flux, PALS and `srun --mpi=pmi2` set it beside their own rank.
+ * Without Hydra's local rank, it yields to a launcher that gives the same rank. */
+static const struct launcher_row *launcher_of_rank(void)
+{
+    const struct launcher_row *unsure = NULL;
+    for (const struct launcher_row *row = launchers; row < launchers + LENGTH(launchers); row++) {
+        int rank = rank_in(row->rank);
+        if (rank < 0 || (unsure && rank != rank_in(unsure->rank)))
+            continue;
+        if (strcmp(row->rank, "PMI_RANK") != 0 || rank_in(row->local_rank) >= 0)
+            return row;
+        unsure = row;
+    }
+    return unsure;
+}
+
 struct launcher env_launcher(void)
 {
-    struct launcher found = {-1, -1, 0};
-    for (size_t i = 0; i < LENGTH(launchers) && found.local_rank < 0; i++) {
+    struct launcher found = {.rank = -1, .local_rank = -1};
+    for (size_t i = 0; i < LENGTH(launchers) && found.local_rank < 0; i++)
         found.local_rank = rank_in(launchers[i].local_rank);
-        if (found.rank >= 0 || (found.rank = rank_in(launchers[i].rank)) < 0)
-            continue;
-        const char *names[] = {env_get("SLURM_JOB_ID"), env_get(launchers[i].step)};
-        for (size_t n = 0; n < LENGTH(names); n++)
-            found.job = hash_string(found.job, names[n] ? names[n] : "");
-    }
+    const struct launcher_row *row = launcher_of_rank();
+    if (!row)
+        return found;
+    found.rank = rank_in(row->rank);
+    const char *names[] = {env_get("SLURM_JOB_ID"), env_get(row->job)};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        found.job = hash_string(found.job, names[i] ? names[i] : "");
     return found;
 }

@@ -13,8 +13,8 @@
 const char *env_get(const char *name); /* NULL if unset or empty */
 bool env_is_set(const char *name);     /* even if empty */
 bool env_privileged(void);
-/* The whole environment plus one entry, for a child process. */
-struct strings env_with(const char *entry);
+/* The whole environment with these NAME=VALUE entries set, for a child process. */
+struct strings env_with(const char *const *entries, size_t count);
 
 /* Expands a leading ~ and each ${VAR}. NULL, with the name in *unset, if a variable is missing. */
 const char *env_expand(const char *text, const char **unset);

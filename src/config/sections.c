@@ -1,11 +1,12 @@
-/* What the sections and keys of an ini file mean. */
+#include "config/sections.h"
+
 #include <strings.h>
 
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/log.h"
 #include "base/pattern.h"
-#include "config/config.h"
+#include "config/environment.h"
 #include "config/inifile.h"
 
 enum { DRIVER_SECTIONS_LIMIT = 1024 };
@@ -13,6 +14,8 @@ enum { DRIVER_SECTIONS_LIMIT = 1024 };
 enum section { SECTION_NONE, SECTION_UNKNOWN, SECTION_SETTINGS, SECTION_PROGRAM, SECTION_DRIVER };
 
 struct ini_source {
+    struct sections *into;
+    const char *program;
     const char *folder; /* NULL for the catalogue */
     int strength;
     enum section section;
@@ -27,6 +30,7 @@ static const struct {
     [DRIVER_LIBRARY] = {"library", KIND_PATH},
     [DRIVER_ENABLED] = {"enabled", KIND_BOOL},
     [DRIVER_CONCURRENT] = {"concurrent", KIND_BOOL},
+    [DRIVER_SAME_THREAD] = {"same_thread", KIND_BOOL},
     [DRIVER_NAMES] = {"names", KIND_TEXT},
     [DRIVER_FOLDERS] = {"folders", KIND_PATHS},
     [DRIVER_SEARCH] = {"search", KIND_BOOL},
@@ -82,8 +86,8 @@ static void take_setting(struct ini_source *source, const struct ini_entry *entr
     const char *origin = origin_of(source, entry);
     if (value && id == SETTING_VENDOR_PATH) {
         if (source->applies) {
-            strings_add(&config.vendor_origins, origin);
-            strings_add(&config.vendor_paths, value);
+            strings_add(&source->into->vendor_origins, origin);
+            strings_add(&source->into->vendor_paths, value);
         }
     } else if (value) {
         int strength =
@@ -118,9 +122,9 @@ static void take_driver_key(struct ini_source *source, const struct ini_entry *e
     }
 }
 
-static struct driver_section *driver_named(const char *name)
+static struct driver_section *driver_named(struct sections *sections, const char *name)
 {
-    struct driver_section **link = &config.drivers;
+    struct driver_section **link = &sections->drivers;
     size_t count = 0;
     for (; *link; link = &(*link)->next, count++)
         if (strcasecmp((*link)->name, name) == 0)
@@ -149,11 +153,11 @@ static void begin_section(struct ini_source *source, const struct ini_entry *ent
         struct pattern programs = pattern_parse(name);
         source->section = SECTION_PROGRAM;
         source->applies =
-            pattern_select(&programs, &(struct pattern_name){config.program, 0}, 1) >= 0;
+            pattern_select(&programs, &(struct pattern_name){source->program, 0}, 1) >= 0;
     } else if (!(name = after_word(entry->section, "driver"))) {
         complain(entry, entry->section,
                  "unknown section; expected [settings], [driver NAME] or [program NAME]");
-    } else if ((source->driver = driver_named(name))) {
+    } else if ((source->driver = driver_named(source->into, name))) {
         source->section = SECTION_DRIVER;
     } else {
         complain(entry, entry->section, "no room for more drivers; the limit is 1024 sections");
@@ -172,8 +176,9 @@ static void visit(struct ini_source *source, const struct ini_entry *entry)
         take_setting(source, entry);
 }
 
-void config_parse(const char *file, struct text *text, int strength)
+void sections_parse(struct sections *into, const char *program, const char *file, struct text *text,
+                    int strength)
 {
-    struct ini_source source = {.folder = file ? path_folder(file) : NULL, .strength = strength};
+    struct ini_source source = {into, program, file ? path_folder(file) : NULL, strength};
     inifile_parse(file ? file : "drivers.ini", text, visit, &source);
 }

@@ -50,9 +50,9 @@ static bool choose(const char *choices, const char *text, uint64_t *index)
 
 static bool parse_bool(const char *text, uint64_t *value)
 {
-    bool known = choose("0|1|no|yes|off|on|false|true|n|y|f|t", text, value);
-    *value = known && *value % 2;
-    return known;
+    uint64_t index;
+    *value = choose("1|yes|on|true|y|t", text, &index);
+    return *value || choose("0|no|off|false|n|f", text, &index);
 }
 
 /* Not strtod, which follows the host's locale. */

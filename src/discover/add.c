@@ -1,6 +1,6 @@
-/* From a library's name to a candidate with a file. */
+#include "discover/add.h"
+
 #include "base/log.h"
-#include "discover/discover.h"
 #include "discover/resolve.h"
 
 static size_t family_length(const char *name)
@@ -14,7 +14,7 @@ static size_t family_length(const char *name)
 static const struct driver_section *section_of(const char *family)
 {
     size_t size = strlen(family);
-    for (const struct driver_section *each = config.drivers; each; each = each->next)
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next)
         for (const char *name = each->key[DRIVER_NAMES].text; name; name = strchr(name, ':')) {
             name += strspn(name, ": \t");
             if (strncmp(name, family, size) == 0 && strncmp(name + size, ".so", 3) == 0)
@@ -34,7 +34,7 @@ static const char *find_bare(const char *name, const char *beside,
     return path ? path : resolve_in_system(name);
 }
 
-const char *discover_search(const struct driver_section *section)
+const char *add_search(const struct driver_section *section)
 {
     struct strings names = strings_split(section->key[DRIVER_NAMES].text, ":");
     const char *path = NULL;
@@ -65,11 +65,11 @@ static void locate(struct candidate *candidate, const struct source *source)
     const char *name = path_name(candidate->library);
     candidate->family = keep_span(name, family_length(name));
     const struct driver_section *known = section_of(candidate->family);
-    const char *path = candidate->library;
-    if (name == path)
+    const char *path = resolve_path(candidate->library);
+    if (name == candidate->library)
         path = find_bare(name, source->beside, known);
-    /* A name that is nowhere may still lie on the program's own run path. */
-    candidate->path = path ? path_absolute(path) : name;
+    /* What cannot be found here is left to dlopen. */
+    candidate->path = path ? path_absolute(path) : candidate->library;
     if (path)
         inspect(candidate);
     add_name(candidate, known ? known->name : NULL);
@@ -85,8 +85,8 @@ static struct candidate *twin_of(const struct candidates *found, const struct ca
     return NULL;
 }
 
-struct candidate *discover_add(struct candidates *found, const struct source *source,
-                               const char *library)
+struct candidate *add_candidate(struct candidates *found, const struct source *source,
+                                const char *library)
 {
     static bool refused;
     if (found->count == CANDIDATES_LIMIT) {
@@ -102,7 +102,7 @@ struct candidate *discover_add(struct candidates *found, const struct source *so
         .library = library ? library : "",
         .path = "",
         .family = "",
-        .step = source->step,
+        .tier = source->tier,
         .by_user = source->by_user,
     };
     if (library)

@@ -13,7 +13,6 @@ enum verdict {
     VERDICT_SHADOWED,
     VERDICT_NO_PLATFORM,
     VERDICT_NO_DEVICE, /* and for that reason not listed */
-    /* From here on, faults. */
     VERDICT_BAD_ICD,
     VERDICT_STALE,
     VERDICT_WRONG_ELF,
@@ -21,15 +20,20 @@ enum verdict {
     VERDICT_LOADER,
     VERDICT_MISSING_DEPENDENCY,
     VERDICT_LOAD_FAILED,
-    /* From here on, faults that are reported whoever named the driver. */
     VERDICT_CLASH,
     VERDICT_CRASHED,
     VERDICT_TIMED_OUT,
     VERDICTS
 };
 
-/* Where drivers come from, in order. */
-enum step { STEP_VARIABLES = 1, STEP_INI, STEP_USER, STEP_SYSTEM, STEP_CATALOGUE };
+/* Where a driver was named. A copy in one tier shadows the copies in those searched later. */
+enum tier { TIER_VARIABLES, TIER_INI, TIER_USER, TIER_SYSTEM, TIER_CATALOGUE };
+
+/* Whether a setting named it, rather than a search of the usual places. */
+static inline bool tier_is_setting(enum tier tier)
+{
+    return tier == TIER_VARIABLES || tier == TIER_INI;
+}
 
 struct candidate {
     const char *origin;                    /* the variable, ini line or folder */
@@ -41,7 +45,7 @@ struct candidate {
     struct strings names;                  /* it answers to; the first is for messages */
     struct setting_value key[DRIVER_KEYS]; /* of the sections with those names */
     struct stat file;
-    enum step step;
+    enum tier tier;
     int rank; /* its place in OCL_DRIVERS */
     bool by_user;
     enum verdict verdict;
@@ -56,4 +60,7 @@ struct candidates {
 const char *candidate_name(const struct candidate *candidate);
 /* Sets the verdict, and its usual remedy. */
 void candidate_judge(struct candidate *candidate, enum verdict verdict, const char *cause);
+/* Whether it has a fault that the program's user should hear of. */
+bool candidate_is_worth_a_warning(const struct candidate *candidate);
+bool verdict_is_fault(enum verdict verdict);
 const char *verdict_name(enum verdict verdict);

@@ -1,23 +1,23 @@
-/* Which candidates to load. */
+#include "discover/choose.h"
+
 #include <strings.h>
 
 #include "base/log.h"
 #include "base/pattern.h"
-#include "discover/discover.h"
 #include "discover/resolve.h"
 
 enum { NAMES_MATCHED = 16 };
 
 static void apply_sections(struct candidate *candidate)
 {
-    for (const struct driver_section *each = config.drivers; each; each = each->next)
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next)
         if (strings_have(&candidate->names, each->name))
             for (size_t k = 0; k < DRIVER_KEYS; k++)
                 if (each->key[k].strength > candidate->key[k].strength)
                     candidate->key[k] = each->key[k];
 }
 
-bool discover_asked_for(const char *name)
+bool choose_is_asked_for(const char *name)
 {
     struct strings terms = strings_split(settings[SETTING_DRIVERS].text, ",");
     return strings_have(&terms, name);
@@ -60,7 +60,7 @@ static int rank_in(const struct candidate *candidate, struct pattern *drivers)
     return pattern_select(drivers, names, count);
 }
 
-bool discover_allows(const char *name)
+bool choose_allows(const char *name)
 {
     struct pattern drivers = pattern_parse(settings[SETTING_DRIVERS].text);
     return rank_in(&(struct candidate){.family = name}, &drivers) >= 0;
@@ -74,14 +74,14 @@ static bool is_disabled(const struct candidate *candidate)
         return false;
     for (size_t i = 0; i < candidate->names.count; i++)
         if (settings[SETTING_DRIVERS].strength > enabled->strength &&
-            discover_asked_for(candidate->names.item[i]))
+            choose_is_asked_for(candidate->names.item[i]))
             return false;
     return true;
 }
 
 static bool is_known(const char *name)
 {
-    for (const struct driver_section *each = config.drivers; each; each = each->next)
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next)
         if (strcasecmp(each->name, name) == 0)
             return true;
     return false;
@@ -105,7 +105,7 @@ static void report_unmatched(const struct pattern *drivers, const struct candida
     }
 }
 
-void discover_choose(struct candidates *found)
+void choose_candidates(struct candidates *found)
 {
     struct pattern drivers = pattern_parse(settings[SETTING_DRIVERS].text);
     struct pattern devices = pattern_parse(settings[SETTING_DEVICES].text);
@@ -114,7 +114,8 @@ void discover_choose(struct candidates *found)
         struct candidate *each = found->item[i];
         const char *by = NULL;
         apply_sections(each);
-        if ((each->rank = rank_in(each, &drivers)) < 0)
+        each->rank = rank_in(each, &drivers);
+        if (each->rank < 0)
             by = setting_cite(SETTING_DRIVERS);
         else if (is_disabled(each))
             by = keep_format("enabled = no (%s)", each->key[DRIVER_ENABLED].origin);

@@ -4,6 +4,9 @@
 #include <errno.h>
 
 #include "base/log.h"
+#include "discover/add.h"
+#include "discover/choose.h"
+#include "discover/pointer.h"
 #include "discover/resolve.h"
 
 static const char *const system_folders[] = {
@@ -17,12 +20,12 @@ static const char *const system_folders[] = {
 static void add_icd(struct candidates *found, struct source source, const char *icd)
 {
     const char *why = NULL;
-    const char *library = found->count < CANDIDATES_LIMIT ? resolve_pointer_file(icd, &why) : NULL;
+    const char *library = found->count < CANDIDATES_LIMIT ? pointer_read(icd, &why) : NULL;
     const char *name = path_name(icd);
     source.icd = icd;
     source.name = keep_span(name, strlen(name) - SMALLER(strlen(name), strlen(".icd")));
     source.beside = path_folder(icd);
-    struct candidate *candidate = discover_add(found, &source, library);
+    struct candidate *candidate = add_candidate(found, &source, library);
     if (candidate && !library)
         candidate_judge(candidate, VERDICT_BAD_ICD, why);
 }
@@ -40,11 +43,11 @@ static bool add_folder(struct candidates *found, struct source source, const cha
 /* A user's folder with no .icd file may be the folder of the driver itself. */
 static void add_known_in(struct candidates *found, struct source source, const char *folder)
 {
-    for (const struct driver_section *each = config.drivers; each; each = each->next) {
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next) {
         struct strings names = strings_split(each->key[DRIVER_NAMES].text, ":");
         for (size_t i = 0; i < names.count; i++)
             if (file_exists(path_join(folder, names.item[i])))
-                discover_add(found, &source, path_join(folder, names.item[i]));
+                add_candidate(found, &source, path_join(folder, names.item[i]));
     }
 }
 
@@ -56,7 +59,7 @@ static void add_entry(struct candidates *found, struct source source, const char
     source.by_user = strncmp(path, system_folders[0], strlen(system_folders[0])) != 0 ||
                      path_ends_with(path, ".icd");
     if (add_folder(found, source, path)) {
-        if (found->count == before && source.step <= STEP_INI)
+        if (found->count == before && tier_is_setting(source.tier))
             add_known_in(found, source, path);
         return;
     }
@@ -65,40 +68,42 @@ static void add_entry(struct candidates *found, struct source source, const char
     if (path_ends_with(entry, ".icd"))
         add_icd(found, source, path);
     else if (is_file || strstr(path_name(entry), ".so"))
-        discover_add(found, &source, is_file ? path : entry);
+        add_candidate(found, &source, is_file ? path : entry);
     else
         log_problem("%s: %s: %s", source.origin, entry, strerror(error));
 }
 
-static void add_list(struct candidates *found, enum step step, const char *origin, const char *list)
+static void add_list(struct candidates *found, enum tier tier, const char *origin, const char *list)
 {
     struct strings entries = strings_split(list, ":");
     for (size_t i = 0; i < entries.count; i++)
-        add_entry(found, (struct source){.step = step, .origin = origin}, entries.item[i]);
+        add_entry(found, (struct source){.tier = tier, .origin = origin}, entries.item[i]);
 }
 
-static void add_setting(struct candidates *found, enum step step, enum setting id)
+static void add_setting(struct candidates *found, enum tier tier, enum setting id)
 {
-    add_list(found, step, settings[id].origin, settings[id].text);
+    add_list(found, tier, settings[id].origin, settings[id].text);
 }
 
 static void add_ini(struct candidates *found)
 {
-    for (size_t i = 0; i < SMALLER(config.vendor_paths.count, config.vendor_origins.count); i++)
-        add_list(found, STEP_INI, config.vendor_origins.item[i], config.vendor_paths.item[i]);
-    for (const struct driver_section *each = config.drivers; each; each = each->next) {
+    for (size_t i = 0; i < SMALLER(config.ini.vendor_paths.count, config.ini.vendor_origins.count);
+         i++)
+        add_list(found, TIER_INI, config.ini.vendor_origins.item[i],
+                 config.ini.vendor_paths.item[i]);
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next) {
         const struct setting_value *library = &each->key[DRIVER_LIBRARY];
-        struct source source = {STEP_INI, library->origin, true,
+        struct source source = {TIER_INI, library->origin, true,
                                 NULL,     each->name,      each->library_folder};
         if (library->text)
-            discover_add(found, &source, library->text);
+            add_candidate(found, &source, library->text);
     }
 }
 
-static void add_usual(struct candidates *found, enum step step, bool by_user, const char *folder)
+static void add_usual(struct candidates *found, enum tier tier, bool by_user, const char *folder)
 {
     if (folder)
-        add_folder(found, (struct source){.step = step, .origin = folder, .by_user = by_user},
+        add_folder(found, (struct source){.tier = tier, .origin = folder, .by_user = by_user},
                    folder);
 }
 
@@ -108,10 +113,10 @@ static void add_conda(struct candidates *found, const char *prefix)
     const char *folder = path_join(prefix, "etc/OpenCL/vendors");
     struct strings inside = {0};
     if (folder_list(folder, "", &inside))
-        add_usual(found, STEP_USER, false, folder);
+        add_usual(found, TIER_USER, false, folder);
     for (size_t i = 0; i < inside.count; i++)
         if (!path_ends_with(inside.item[i], ".icd"))
-            add_usual(found, STEP_SYSTEM, false, inside.item[i]);
+            add_usual(found, TIER_SYSTEM, false, inside.item[i]);
 }
 
 static bool is_named(const struct candidates *found, const char *name)
@@ -127,14 +132,14 @@ static bool is_named(const struct candidates *found, const char *name)
 
 static void add_catalogue(struct candidates *found)
 {
-    for (const struct driver_section *each = config.drivers; each; each = each->next) {
-        bool wanted = (each->key[DRIVER_SEARCH].number || discover_asked_for(each->name)) &&
-                      discover_allows(each->name);
-        const char *path = wanted && !is_named(found, each->name) ? discover_search(each) : NULL;
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next) {
+        bool wanted = (each->key[DRIVER_SEARCH].number || choose_is_asked_for(each->name)) &&
+                      choose_allows(each->name);
+        const char *path = wanted && !is_named(found, each->name) ? add_search(each) : NULL;
         struct source source = {
-            .step = STEP_CATALOGUE, .origin = "the catalogue", .name = each->name};
+            .tier = TIER_CATALOGUE, .origin = "the catalogue", .name = each->name};
         if (path)
-            discover_add(found, &source, path);
+            add_candidate(found, &source, path);
     }
 }
 
@@ -142,13 +147,20 @@ static void add_defaults(struct candidates *found)
 {
     const char *home = env_config_home();
     const char *conda = env_get("CONDA_PREFIX");
-    add_usual(found, STEP_USER, true, home ? path_join(home, "OpenCL/vendors") : NULL);
+    add_usual(found, TIER_USER, true, home ? path_join(home, "OpenCL/vendors") : NULL);
     if (conda)
         add_conda(found, conda);
-    add_usual(found, STEP_USER, false, config_tree_etc("OpenCL/vendors"));
+    add_usual(found, TIER_USER, false, config_tree_etc("OpenCL/vendors"));
     for (size_t i = 0; i < LENGTH(system_folders); i++)
-        add_usual(found, STEP_SYSTEM, false, system_folders[i]);
-    add_catalogue(found);
+        add_usual(found, TIER_SYSTEM, false, system_folders[i]);
+}
+
+/* pyopencl's wheels bring a loader of their own, which also reads this folder, where the wheel of
+ * PoCL puts its driver. */
+static void add_pyopencl(struct candidates *found)
+{
+    const char *home = env_get("PYOPENCL_HOME");
+    add_usual(found, TIER_SYSTEM, false, home ? path_join(path_absolute(home), ".libs") : NULL);
 }
 
 /* As under ocl-icd, a bare NAME.icd is looked for in the vendors folder first. */
@@ -158,22 +170,28 @@ static void add_icd_vendors(struct candidates *found)
     const char *folder = settings[SETTING_OPENCL_VENDOR_PATH].text;
     const char *inside = path_join(folder ? folder : system_folders[0], value->text);
     bool bare = !strchr(value->text, '/') && path_ends_with(inside, ".icd") && file_exists(inside);
-    add_list(found, STEP_USER, value->origin, bare ? inside : value->text);
+    add_list(found, TIER_USER, value->origin, bare ? inside : value->text);
+    if (file_exists(path_join(value->text, ".")))
+        add_pyopencl(found);
 }
 
 void discover(struct candidates *found)
 {
     found->count = 0;
-    add_setting(found, STEP_VARIABLES, SETTING_VENDOR_PATH);
-    add_setting(found, STEP_VARIABLES, SETTING_OCL_ICD_FILENAMES);
+    add_setting(found, TIER_VARIABLES, SETTING_VENDOR_PATH);
+    add_setting(found, TIER_VARIABLES, SETTING_OCL_ICD_FILENAMES);
     add_ini(found);
-    if (settings[SETTING_OCL_ICD_VENDORS].text)
+    if (settings[SETTING_OCL_ICD_VENDORS].text) {
         add_icd_vendors(found);
-    else if (settings[SETTING_OPENCL_VENDOR_PATH].text)
-        add_setting(found, STEP_USER, SETTING_OPENCL_VENDOR_PATH);
-    else
+    } else if (settings[SETTING_OPENCL_VENDOR_PATH].text) {
+        add_setting(found, TIER_USER, SETTING_OPENCL_VENDOR_PATH);
+        add_pyopencl(found);
+    } else {
         add_defaults(found);
-    discover_choose(found);
+        add_pyopencl(found);
+        add_catalogue(found);
+    }
+    choose_candidates(found);
     resolve_done();
 }
 
@@ -188,7 +206,7 @@ struct strings discover_layers(void)
     struct strings layers = {0};
     for (size_t i = 0; i < files.count; i++) {
         const char *why;
-        const char *library = resolve_pointer_file(files.item[i], &why);
+        const char *library = pointer_read(files.item[i], &why);
         if (library)
             strings_add(&layers, library);
         else if (named)

@@ -2,15 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gnu/libc-version.h>
-#include <limits.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/image.h"
-#include "base/lines.h"
-#include "config/environment.h"
+#include "base/linker.h"
+#include "base/sandbox.h"
+#include "config/config.h"
 
 /* The linker defines this as the ELF header of the file that this code is in. */
 extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
@@ -139,24 +137,33 @@ void resolve_done(void)
 
 const char *resolve_name(const char *name)
 {
-    struct strings folders = strings_split(env_get("LD_LIBRARY_PATH"), ":;");
-    const char *path = first_in(&folders, name);
-    return path ? path : cached(name);
+    const char *lists[] = {config.run_path, env_get("LD_LIBRARY_PATH")};
+    for (size_t i = 0; i < LENGTH(lists); i++) {
+        struct strings folders = strings_split(lists[i] ? linker_expand(lists[i]) : NULL, ":;");
+        const char *path = first_in(&folders, name);
+        if (path)
+            return path;
+    }
+    return cached(name);
+}
+
+const char *resolve_path(const char *path)
+{
+    const char *expanded = linker_expand(path);
+    return strcmp(expanded, path) == 0 || file_exists(expanded) ? expanded : NULL;
 }
 
 const char *resolve_in_system(const char *name)
 {
-    struct image libc;
-    image_at((uintptr_t)gnu_get_libc_version(), &libc);
-    const char *folders[] = {path_folder(libc.path), "/usr/lib64", "/usr/lib", "/usr/local/lib"};
-    return first_in(&(struct strings){folders + !*libc.path, LENGTH(folders) - !*libc.path}, name);
+    return resolve_in(keep_format("%s:/usr/lib64:/usr/lib:/usr/local/lib", linker_system_folder()),
+                      name);
 }
 
 const char *resolve_nearby(const char *path, const char *name)
 {
     static const char *const places[] = {".", "..", "../lib"};
     const char *folder = path_folder(path);
-    for (size_t i = 0; i < LENGTH(places); i++) {
+    for (size_t i = 0; i < LENGTH(places) && !sandbox_is_strict(); i++) {
         const char *copy = keep_format("%s/%s/%s", folder, places[i], name);
         if (fits(copy))
             return path_real(copy);
@@ -167,27 +174,4 @@ const char *resolve_nearby(const char *path, const char *name)
 int resolve_compare_versions(const char *a, const char *b)
 {
     return strverscmp(a ? path_name(a) : "", b ? path_name(b) : "");
-}
-
-const char *resolve_pointer_text(const char *path, struct text *text, const char **why)
-{
-    struct lines lines = lines_of(text);
-    const char *line = lines_next(&lines);
-    if (!line || strlen(line) >= PATH_MAX) {
-        *why = line ? "its first line is longer than any path" : "it names no library";
-        return NULL;
-    }
-    const char *unset;
-    const char *library = env_expand(lines_unquote(line), &unset);
-    if (!library) {
-        *why = keep_format("the variable %s is not set", unset);
-        return NULL;
-    }
-    return strchr(library, '/') ? path_join(path_folder(path), library) : library;
-}
-
-const char *resolve_pointer_file(const char *path, const char **why)
-{
-    TEXT(text);
-    return (*why = lines_read(path, &text)) ? NULL : resolve_pointer_text(path, &text, why);
 }

@@ -2,52 +2,45 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
-#include <link.h>
 #include <pthread.h>
 
+#include "base/linker.h"
 #include "base/stderr.h"
 #include "layers/builtin.h"
 #include "layers/chain.h"
-#include "loader/layers.h"
+#include "loader/arrange.h"
 #include "loader/loader.h"
+#include "loader/lookup.h"
 #include "loader/route.h"
+#include "loader/routers.h"
+#include "loader/shown.h"
+#include "loader/user_layers.h"
+#include "trial/trial.h"
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static atomic_bool starting, started;
 
-/* The dynamic linker noted our folder when it loaded us, before any chdir. */
-static const char *own_path(void)
-{
-    Dl_info info;
-    char folder[PATH_MAX];
-    void *self = NULL;
-    if (!dladdr1(&once, &info, &self, RTLD_DL_LINKMAP))
-        return "";
-    if (*info.dli_fname != '/' && dlinfo(self, RTLD_DI_ORIGIN, folder) == 0)
-        return path_real(path_join(folder, path_name(info.dli_fname)));
-    return path_real(info.dli_fname);
-}
-
 /* If the process forks while another thread is in here, glibc lets the child run it afresh. */
 static void start(void)
 {
-    const union api_table *entry = &route_table;
+    const union api_table *entry = &routers_table;
     if (atomic_exchange(&starting, true))
         loader_forget();
     driver_thread = true;
+    lookup_start(&lib_exports);
     if (!env_get(ENV_IN_TRIAL)) {
-        config_load(own_path(), program_invocation_short_name);
+        config_load(linker_file_of(&lib_exports), program_invocation_short_name);
         config_start_log();
-        loader_start(&lib_exports);
+        loader_gather();
+        trial_load_drivers(arrange_needs());
         loader_report();
-        entry = layers_start(entry);
+        entry = user_layers_start(entry);
         entry = builtin_start(&(struct chain_end){
-            .table = entry, .slots = API_SLOTS, .changes = entry != &route_table});
+            .table = entry, .slots = API_SLOTS, .changes = entry != &routers_table});
     }
     driver_thread = false;
-    const struct platform *first = loader_shown()->chosen;
-    if (entry == &route_table)
+    const struct platform *first = shown_get()->chosen;
+    if (entry == &routers_table)
         route_open_shortcuts(first ? first->id : NULL);
     lib_entry = entry;
     started = true;
@@ -58,7 +51,7 @@ const union api_table *lib_start(const void *object)
     /* While we start, only a driver or a layer can hold an object. It may be calling from a thread
      * of its own that start-up is waiting for. */
     if (driver_thread || (object && starting && !started))
-        return &route_table;
+        return &routers_table;
     int error = errno;
     int cancel;
     const void *caller = chain_caller;

@@ -1,25 +1,10 @@
 #include "loader/clean.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/image.h"
-
-#define IGNORE(i, type, name, meaning) API_IF_NAMED(name, (void)(name));
-#define GAP(name)
-#define CALL(name, version, type, kind, route, group, role, ...) \
-    static type missing_##name(API_PARAMS(__VA_ARGS__)) \
-    { \
-        API_EACH(IGNORE, API_BLANK, __VA_ARGS__) \
-        API_FAIL_##kind(CL_INVALID_OPERATION); \
-    }
-#include "api/calls.def"
-#undef CALL
-
-const union api_table clean_missing = {
-#define CALL(name, ...) .name = missing_##name,
-#include "api/calls.def"
-};
 
 #define NEWEST API_clGetKernelSuggestedLocalWorkSize
 
@@ -39,21 +24,25 @@ static bool locate(struct cleaner *cleaner, api_function function)
 
 /* A driver that is not linked symbolically, such as Oclgrind, has slots that the dynamic linker
  * bound to the loader's function of that name. Calling those would never end. */
+static api_function unbound(struct cleaner *cleaner, enum api_id id, api_function function)
+{
+    if (!function || !locate(cleaner, function) || cleaner->last.bias == cleaner->home.bias)
+        return function;
+    struct image self;
+    const char *name = api_calls[id].name;
+    image_at((uintptr_t)unbound, &self);
+    if (cleaner->last.bias != self.bias && API_ADDRESS(function) != dlsym(RTLD_DEFAULT, name))
+        return function;
+    api_function own =
+        cleaner->handle ? API_FUNCTION(api_function, dlsym(cleaner->handle, name)) : NULL;
+    return own && locate(cleaner, own) && cleaner->last.bias == cleaner->home.bias ? own : NULL;
+}
+
 static void take(struct cleaner *cleaner, enum api_id id, api_function function)
 {
-    if (function && locate(cleaner, function) && cleaner->last.bias != cleaner->home.bias) {
-        struct image self;
-        const char *name = api_calls[id].name;
-        image_at((uintptr_t)take, &self);
-        if (cleaner->last.bias == self.bias || API_ADDRESS(function) == dlsym(RTLD_DEFAULT, name)) {
-            api_function own =
-                cleaner->handle ? API_FUNCTION(api_function, dlsym(cleaner->handle, name)) : NULL;
-            bool is_own = own && locate(cleaner, own) && cleaner->last.bias == cleaner->home.bias;
-            function = is_own ? own : NULL;
-        }
-    }
-    if (function)
-        cleaner->ours->slot[id] = function;
+    api_function usable = unbound(cleaner, id, function);
+    if (usable)
+        cleaner->ours->slot[id] = usable;
 }
 
 /* The slots that can be read: a table may end where its memory does. */
@@ -96,15 +85,20 @@ __attribute__((no_sanitize_address)) static void copy_slots(struct cleaner *clea
     }
 }
 
-static bool begin(struct cleaner *cleaner, const union api_table *theirs,
-                  const struct driver *driver)
+static struct cleaner cleaner_for(const union api_table *theirs, const struct driver *driver)
 {
-    *cleaner = (struct cleaner){.theirs = theirs, .handle = driver ? driver->handle : NULL};
-    if (!image_at((uintptr_t)theirs, &cleaner->home) && driver) {
-        image_at((uintptr_t)driver->list, &cleaner->home);
-        cleaner->home.end = 0;
+    struct cleaner cleaner = {.theirs = theirs, .handle = driver ? driver->handle : NULL};
+    if (!image_at((uintptr_t)theirs, &cleaner.home) && driver) {
+        image_at((uintptr_t)driver->list, &cleaner.home);
+        cleaner.home.end = 0;
     }
-    if ((cleaner->ours = keep_alloc(sizeof *cleaner->ours)))
+    return cleaner;
+}
+
+static bool begin_copy(struct cleaner *cleaner)
+{
+    cleaner->ours = keep_alloc(sizeof *cleaner->ours);
+    if (cleaner->ours)
         *cleaner->ours = clean_missing;
     return cleaner->ours;
 }
@@ -120,19 +114,6 @@ static unsigned version_of(const struct platform *platform)
 static bool lacks(const struct cleaner *cleaner, enum api_id id)
 {
     return cleaner->ours->slot[id] == clean_missing.slot[id];
-}
-
-/* Drivers leave slots empty for functions that they do hand out by name. */
-static void ask_by_name(struct cleaner *cleaner, const struct platform *platform)
-{
-    for (enum api_id id = 0; id <= NEWEST; id++) {
-        const char *name = api_calls[id].name;
-        if (api_calls[id].count && lacks(cleaner, id) && (id == NEWEST || api_is_extension(id)))
-            take(cleaner, id, API_FUNCTION(api_function, driver_extension(platform, name)));
-    }
-    const char *older = api_calls[API_clGetKernelSuggestedLocalWorkSizeKHR].name;
-    if (lacks(cleaner, NEWEST))
-        take(cleaner, NEWEST, API_FUNCTION(api_function, driver_extension(platform, older)));
 }
 
 static const char *fill_icd2(struct cleaner *cleaner, const struct platform *platform)
@@ -155,14 +136,15 @@ static const char *fill_icd2(struct cleaner *cleaner, const struct platform *pla
 
 const char *clean_platform(struct platform *platform)
 {
-    struct cleaner cleaner;
     const union api_table *theirs = api_table_of(platform->id);
-    if (clean_is_icd2(theirs) != ((uintptr_t)theirs->slot[API_clUnloadCompiler] == API_ICD2_TAG))
+    struct cleaner cleaner = cleaner_for(theirs, platform->driver);
+    if (platform_table_is_icd2(theirs) !=
+        ((uintptr_t)theirs->slot[API_clUnloadCompiler] == API_ICD2_TAG))
         return "its table has only one of the two tags of cl_khr_icd 2";
-    if (!begin(&cleaner, theirs, platform->driver))
+    if (!begin_copy(&cleaner))
         return "out of memory";
     platform->table = cleaner.ours;
-    if (clean_is_icd2(theirs)) {
+    if (platform_table_is_icd2(theirs)) {
         const char *wrong = fill_icd2(&cleaner, platform);
         if (wrong)
             return wrong;
@@ -172,17 +154,63 @@ const char *clean_platform(struct platform *platform)
             return "its platform has no clGetPlatformInfo";
         copy_slots(&cleaner, version_of(platform));
     }
-    ask_by_name(&cleaner, platform);
+    platform->has_lookup = !lacks(&cleaner, API_clGetExtensionFunctionAddressForPlatform);
     return NULL;
 }
 
 const union api_table *clean_stranger(const union api_table *theirs)
 {
-    struct cleaner cleaner;
-    if (!begin(&cleaner, theirs, NULL))
+    struct cleaner cleaner = cleaner_for(theirs, NULL);
+    if (!begin_copy(&cleaner))
         return NULL;
     if (cleaner.home.end && *cleaner.home.path)
         cleaner.handle = dlopen(cleaner.home.path, RTLD_LAZY | RTLD_NOLOAD);
     copy_slots(&cleaner, 10);
     return cleaner.ours;
 }
+
+static api_function ask_by_name(const struct platform *platform, enum api_id id)
+{
+    if (!platform)
+        return NULL;
+    int error = errno;
+    struct cleaner cleaner = cleaner_for(api_table_of(platform->id), platform->driver);
+    void *address = platform_extension(platform, api_calls[id].name);
+    api_function function = unbound(&cleaner, id, API_FUNCTION(api_function, address));
+    errno = error;
+    if (!function && id == NEWEST)
+        return ask_by_name(platform, API_clGetKernelSuggestedLocalWorkSizeKHR);
+    return function;
+}
+
+api_function clean_function(const struct platform *platform, enum api_id id)
+{
+    api_function filled = platform->table->slot[id];
+    api_function named = filled == clean_missing.slot[id] ? ask_by_name(platform, id) : NULL;
+    return named ? named : filled;
+}
+
+/* Constant for each row, so that most of the stubs are two instructions. */
+#define ENDS_IN(string, suffix) (strcmp(&(string)[sizeof(string) - sizeof(suffix)], suffix) == 0)
+#define MAY_COME_BY_NAME(name, group) \
+    (API_##name == NEWEST || GROUP_##group == GROUP_INTEROP || ENDS_IN(#name, "KHR") || \
+     ENDS_IN(#name, "EXT"))
+
+#define GAP(name)
+#define CALL(name, version, type, kind, route, group, role, ...) \
+    static type missing_##name(API_PARAMS(__VA_ARGS__)) \
+    { \
+        api_function named = NULL; \
+        if (MAY_COME_BY_NAME(name, group)) \
+            named = ask_by_name(platform_of_object(API_OBJECT_##route(__VA_ARGS__)), API_##name); \
+        if (!named) \
+            API_FAIL_##kind(CL_INVALID_OPERATION); \
+        API_RETURN_##kind((__typeof__(&missing_##name))named)(API_ARGS(__VA_ARGS__)); \
+    }
+#include "api/calls.def"
+#undef CALL
+
+const union api_table clean_missing = {
+#define CALL(name, ...) .name = missing_##name,
+#include "api/calls.def"
+};

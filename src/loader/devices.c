@@ -1,8 +1,11 @@
 #include "loader/devices.h"
 
+#include "loader/pci.h"
+
 /* cl_nv_device_attribute_query and cl_amd_device_attribute_query, for drivers from before
  * cl_khr_pci_bus_info. */
 enum { PCI_BUS_NV = 0x4008, PCI_SLOT_NV = 0x4009, PCI_DOMAIN_NV = 0x400A, TOPOLOGY_AMD = 0x4037 };
+enum { TOPOLOGY_PCIE_AMD = 1, PCI_FUNCTIONS = 8 };
 
 bool device_info(const struct device *device, cl_device_info param, size_t size, void *value)
 {
@@ -37,28 +40,47 @@ bool device_has_extension(const char *extensions, const char *name)
     return false;
 }
 
+union amd_topology {
+    cl_uint type;
+    struct {
+        cl_uchar unused[21], bus, device, function;
+    } pcie;
+};
+
+/* Returns whether the address was found. Its domain is left alone if the driver has none. */
+static bool ask_address(const struct device *device, const char *extensions,
+                        cl_device_pci_bus_info_khr *at)
+{
+    union amd_topology topology;
+    cl_uint slot;
+    if (device_has_extension(extensions, "cl_khr_pci_bus_info"))
+        return device_info(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof *at, at);
+    if (device_has_extension(extensions, "cl_nv_device_attribute_query") &&
+        device_info(device, PCI_BUS_NV, sizeof at->pci_bus, &at->pci_bus) &&
+        device_info(device, PCI_SLOT_NV, sizeof slot, &slot)) {
+        device_info(device, PCI_DOMAIN_NV, sizeof at->pci_domain, &at->pci_domain);
+        at->pci_device = slot / PCI_FUNCTIONS;
+        at->pci_function = slot % PCI_FUNCTIONS;
+        return true;
+    }
+    if (!device_has_extension(extensions, "cl_amd_device_attribute_query") ||
+        !device_info(device, TOPOLOGY_AMD, sizeof topology, &topology) ||
+        topology.type != TOPOLOGY_PCIE_AMD)
+        return false;
+    at->pci_bus = topology.pcie.bus;
+    at->pci_device = topology.pcie.device;
+    at->pci_function = topology.pcie.function;
+    return true;
+}
+
 static const char *pci_address(const struct device *device, const char *extensions)
 {
-    cl_device_pci_bus_info_khr at = {0};
-    unsigned char topology[24];
-    cl_uint slot;
-    if (device_has_extension(extensions, "cl_khr_pci_bus_info")) {
-        if (!device_info(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof at, &at))
-            return "";
-    } else if (device_has_extension(extensions, "cl_nv_device_attribute_query") &&
-               device_info(device, PCI_BUS_NV, sizeof at.pci_bus, &at.pci_bus) &&
-               device_info(device, PCI_SLOT_NV, sizeof slot, &slot)) {
-        device_info(device, PCI_DOMAIN_NV, sizeof at.pci_domain, &at.pci_domain);
-        at.pci_device = slot >> 3;
-        at.pci_function = slot & 7;
-    } else if (device_has_extension(extensions, "cl_amd_device_attribute_query") &&
-               device_info(device, TOPOLOGY_AMD, sizeof topology, topology) && topology[0] == 1) {
-        at = (cl_device_pci_bus_info_khr){0, topology[21], topology[22], topology[23]};
-    } else {
+    cl_device_pci_bus_info_khr at = {.pci_domain = CL_UINT_MAX};
+    if (!ask_address(device, extensions, &at))
         return "";
-    }
-    return keep_format("%04x:%02x:%02x.%x", at.pci_domain, at.pci_bus, at.pci_device,
-                       at.pci_function);
+    const char *rest = keep_format("%02x:%02x.%x", at.pci_bus, at.pci_device, at.pci_function);
+    return at.pci_domain == CL_UINT_MAX ? pci_complete(rest, device->vendor)
+                                        : keep_format("%04x:%s", at.pci_domain, rest);
 }
 
 static const char *uuid(const struct device *device, const char *extensions)
@@ -106,15 +128,45 @@ static void describe(struct platform *platform, size_t *index)
 void devices_describe(const struct shown *shown)
 {
     size_t index = 0;
-    for (size_t i = 0; i < shown->count; i++)
-        if (!shown->platform[i]->device)
-            describe(shown->platform[i], &index);
+    for (size_t i = 0; i < shown->count; i++) {
+        struct driver *driver = shown->platform[i]->driver;
+        uint64_t began = driver_begin_step(driver);
+        describe(shown->platform[i], &index);
+        driver_end_step(driver, began);
+    }
+}
+
+static bool has_same_name(const struct device *a, const struct device *b)
+{
+    return (pci_has_domain(a->pci) && strcmp(a->pci, b->pci) == 0) ||
+           (*a->uuid && strcmp(a->uuid, b->uuid) == 0);
+}
+
+static bool has_same_slot(const struct device *a, const struct device *b)
+{
+    return *a->pci && a->vendor == b->vendor &&
+           strcmp(pci_without_domain(a->pci), pci_without_domain(b->pci)) == 0;
+}
+
+static bool has_slot_to_itself(const struct device *device)
+{
+    size_t sharers = 0;
+    for (size_t i = 0; i < device->platform->device_count; i++)
+        sharers += has_same_slot(device, &device->platform->device[i]);
+    return sharers == 1;
+}
+
+bool device_may_be_twin(const struct device *a, const struct device *b)
+{
+    bool both_whole = pci_has_domain(a->pci) && pci_has_domain(b->pci);
+    return a->platform != b->platform &&
+           (has_same_name(a, b) || (!both_whole && has_same_slot(a, b)));
 }
 
 bool device_is_twin(const struct device *a, const struct device *b)
 {
-    return a->platform != b->platform && ((*a->pci && strcmp(a->pci, b->pci) == 0) ||
-                                          (*a->uuid && strcmp(a->uuid, b->uuid) == 0));
+    return device_may_be_twin(a, b) &&
+           (has_same_name(a, b) || (has_slot_to_itself(a) && has_slot_to_itself(b)));
 }
 
 static bool is_shown(const struct platform *platform, cl_device_id id)

@@ -1,7 +1,7 @@
 /* Who the devices are, and which of them programs see. */
 #pragma once
 
-#include "loader/loader.h"
+#include "loader/shown.h"
 
 enum { DEVICES_LIMIT = 256 }; /* of one platform */
 
@@ -12,7 +12,8 @@ struct device {
     cl_device_type type;
     cl_uint vendor;
     const char *name;
-    const char *pci, *uuid; /* empty if unknown */
+    const char *pci;  /* in a form of pci.h; empty if unknown */
+    const char *uuid; /* empty if unknown */
     bool shown;
 };
 
@@ -30,11 +31,11 @@ bool device_info(const struct device *device, cl_device_info param, size_t size,
 const char *device_string(const struct device *device, cl_device_info param); /* or empty */
 const char *device_type_name(cl_device_type type);
 bool device_has_extension(const char *extensions, const char *name);
-/* Whether two platforms offer the same card. */
+/* Whether two platforms may be offering the same card, and whether they surely are. These differ
+ * for cards whose addresses differ only in a PCI domain that a driver does not report. */
+bool device_may_be_twin(const struct device *a, const struct device *b);
 bool device_is_twin(const struct device *a, const struct device *b);
 
-/* Applies OCL_DEVICES and OCL_BIND, and recounts each platform's devices. */
-void devices_select(const struct shown *shown);
-/* clGetDeviceIDs under that selection. */
+/* clGetDeviceIDs for the devices that are shown. */
 cl_int devices_list(const struct platform *platform, cl_device_type type, cl_uint room,
                     cl_device_id *devices, cl_uint *found);

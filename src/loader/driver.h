@@ -1,4 +1,4 @@
-/* Drivers, their platforms, and loading them. */
+/* A driver library that is to be loaded. */
 #pragma once
 
 #include <stdatomic.h>
@@ -6,23 +6,10 @@
 #include "api/calls.h"
 #include "discover/candidate.h"
 
-struct device;
-
-struct platform {
-    struct platform *next; /* of all that any driver has offered */
-    cl_platform_id id;
-    struct driver *driver;
-    union api_table *table; /* every slot can be called */
-    const char *suffix;
-    size_t order;
-    cl_uint gpus, cpus, total;
-    atomic_bool awake; /* it has been asked for devices, which is when some drivers really start */
-    struct device *device; /* filled by devices_describe */
-    size_t device_count;
-};
+struct platform;
 
 struct driver {
-    struct candidate *from;
+    struct candidate *candidate;
     struct driver *elder; /* the copy before it in the order of discovery */
     void *handle;
     void *(*lookup)(const char *name);
@@ -30,22 +17,23 @@ struct driver {
     struct platform *platform;
     size_t platform_count;
     uint64_t load_ns;
-    _Atomic uint64_t *busy; /* in a trial: when its present step began, or 0 */
-    bool tried;
+    bool same_thread;    /* its first query must come from the thread that opened it */
+    bool tried;          /* opening it has been considered */
     bool program_clash;  /* it lost a library clash to the program, not to another driver */
     atomic_bool claimed; /* by the thread that asks it for platforms */
+    atomic_bool awake;   /* it has been asked for devices, which is when some really start */
 };
 
-/* Opens the drivers in this order and asks them for their platforms. */
-void drivers_load(struct driver *const *order, size_t count, bool overlap);
-/* Whether this thread is doing that, so that a call from it is a driver calling back. */
+/* Is told of each step of a driver's start-up, on the thread that takes it. */
+struct driver_watcher {
+    void (*begin)(const struct driver *driver);
+    void (*end)(const struct driver *driver);
+};
+
+extern const struct driver_watcher *driver_watcher; /* or NULL */
+/* Whether this thread is starting drivers, so that a call from it is a driver calling back. */
 extern THREAD_LOCAL bool driver_thread;
 
-void driver_open(struct driver *driver, size_t images_before);
-void driver_enumerate(struct driver *driver);
-void driver_count_devices(struct driver *driver);
-/* The platform with this id, or NULL. Never reads through `id`. */
-struct platform *driver_platform(cl_platform_id id);
-void driver_forget_platforms(void);
-/* An extension function from the platform's own driver, or NULL. */
-void *driver_extension(const struct platform *platform, const char *name);
+/* A step is a stretch in which the driver's code may crash or hang. Returns the time. */
+uint64_t driver_begin_step(const struct driver *driver);
+void driver_end_step(struct driver *driver, uint64_t began);

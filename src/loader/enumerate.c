@@ -1,39 +1,16 @@
-/* Asking a driver for its platforms. */
+#include "loader/enumerate.h"
+
 #include "loader/clean.h"
 #include "loader/route.h"
 
 enum { PLATFORMS_LIMIT = 256 }; /* of one driver */
-
-static struct platform *_Atomic offered;
-
-struct platform *driver_platform(cl_platform_id id)
-{
-    struct platform *each = offered;
-    while (each && each->id != id)
-        each = each->next;
-    return each;
-}
-
-void driver_forget_platforms(void)
-{
-    offered = NULL;
-}
-
-void *driver_extension(const struct platform *platform, const char *name)
-{
-    const union api_table *table = platform->table;
-    if (table->clGetExtensionFunctionAddressForPlatform !=
-        clean_missing.clGetExtensionFunctionAddressForPlatform)
-        return table->clGetExtensionFunctionAddressForPlatform(platform->id, name);
-    return platform->driver->lookup ? platform->driver->lookup(name) : NULL;
-}
 
 /* Returns NULL, or why the platform cannot be used. */
 static const char *adopt(struct platform *platform)
 {
     if (!platform->id || !api_table_of(platform->id))
         return "its platform has no dispatch table";
-    if (driver_platform(platform->id))
+    if (platform_find(platform->id))
         return "another driver offers the same platform";
     const char *wrong = clean_platform(platform);
     if (wrong)
@@ -44,13 +21,11 @@ static const char *adopt(struct platform *platform)
     platform->table->clGetPlatformInfo(platform->id, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix - 1,
                                        suffix, NULL);
     platform->suffix = keep_string(suffix);
-    platform->next = offered;
-    while (!atomic_compare_exchange_weak(&offered, &platform->next, platform))
-        ;
+    platform_add(platform);
     return NULL;
 }
 
-void driver_enumerate(struct driver *driver)
+void enumerate_platforms(struct driver *driver)
 {
     /* Without hardware, drivers answer with any error, or with success and the count untouched. */
     cl_platform_id ids[PLATFORMS_LIMIT] = {0};
@@ -72,7 +47,25 @@ void driver_enumerate(struct driver *driver)
             driver->platform_count++;
     }
     if (driver->platform_count)
-        candidate_judge(driver->from, VERDICT_LOADED, NULL);
+        candidate_judge(driver->candidate, VERDICT_LOADED, NULL);
     else
-        candidate_judge(driver->from, VERDICT_NO_PLATFORM, wrong);
+        candidate_judge(driver->candidate, VERDICT_NO_PLATFORM, wrong);
+}
+
+static cl_uint count_of(const struct platform *platform, cl_device_type type)
+{
+    cl_uint count = 0;
+    cl_int error = platform->table->clGetDeviceIDs(platform->id, type, 0, NULL, &count);
+    return error == CL_SUCCESS ? count : 0;
+}
+
+void enumerate_device_counts(struct driver *driver)
+{
+    for (size_t i = 0; i < driver->platform_count; i++) {
+        struct platform *platform = &driver->platform[i];
+        platform->counts.gpus = count_of(platform, CL_DEVICE_TYPE_GPU);
+        platform->counts.cpus = count_of(platform, CL_DEVICE_TYPE_CPU);
+        platform->counts.total = count_of(platform, CL_DEVICE_TYPE_ALL);
+    }
+    driver->awake = true;
 }

@@ -1,6 +1,13 @@
-/* The two extension lookups. */
-#include "loader/loader.h"
-#include "loader/own.h"
+#include "loader/lookup.h"
+
+#include "loader/shown.h"
+
+static const union api_table *exported;
+
+void lookup_start(const union api_table *exports)
+{
+    exported = exports;
+}
 
 static cl_int loader_info(cl_uint param, size_t size, void *value, size_t *size_ret)
 {
@@ -26,13 +33,13 @@ static bool answer_here(const char *name, void **address)
     if (strcmp(name, "clGetICDLoaderInfoOCLICD") == 0)
         *address = API_ADDRESS(loader_info);
     else if ((size_t)id < API_SLOTS && api_is_extension(id))
-        *address = API_ADDRESS(loader.exports->slot[id]);
+        *address = API_ADDRESS(exported->slot[id]);
     return *address;
 }
 
-void *own_clGetExtensionFunctionAddress(const char *name)
+void *lookup_on_any_platform(const char *name)
 {
-    const struct shown *shown = loader_shown();
+    const struct shown *shown = shown_get();
     void *address;
     if (answer_here(name, &address))
         return address;
@@ -40,20 +47,20 @@ void *own_clGetExtensionFunctionAddress(const char *name)
         const struct platform *platform = shown->platform[i];
         if (!*platform->suffix || !path_ends_with(name, platform->suffix))
             continue;
-        address = driver_extension(platform, name);
+        address = platform_extension(platform, name);
         if (!address && platform->driver->lookup)
             address = platform->driver->lookup(name);
     }
     return address;
 }
 
-void *own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+void *lookup_on_platform(cl_platform_id platform, const char *name)
 {
-    const struct platform *own = loader_platform(platform);
+    const struct platform *own = shown_platform(platform);
     void *address = NULL;
     if (!own || answer_here(name, &address))
         return address;
     /* The default platform stands in for NULL, but one driver's own entry points need it named. */
-    return platform || strncmp(name, "clIcd", strlen("clIcd")) != 0 ? driver_extension(own, name)
+    return platform || strncmp(name, "clIcd", strlen("clIcd")) != 0 ? platform_extension(own, name)
                                                                     : NULL;
 }

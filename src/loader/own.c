@@ -1,13 +1,13 @@
 #include "loader/own.h"
 
+#include "loader/clean.h"
 #include "loader/devices.h"
-#include "loader/loader.h"
-#include "loader/memo.h"
+#include "loader/lookup.h"
 #include "loader/route.h"
 
 cl_int own_clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *found)
 {
-    const struct shown *shown = loader_shown();
+    const struct shown *shown = shown_get();
     if (platforms ? !room : !found)
         return CL_INVALID_VALUE;
     if (found)
@@ -20,14 +20,14 @@ cl_int own_clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *fo
 cl_int own_clGetPlatformInfo(cl_platform_id platform, cl_platform_info param, size_t size,
                              void *value, size_t *size_ret)
 {
-    const struct platform *own = loader_platform(platform);
+    const struct platform *own = shown_platform(platform);
     return own ? own->table->clGetPlatformInfo(own->id, param, size, value, size_ret)
                : CL_INVALID_PLATFORM;
 }
 
 cl_int own_clUnloadPlatformCompiler(cl_platform_id platform)
 {
-    const struct platform *own = loader_platform(platform);
+    const struct platform *own = shown_platform(platform);
     return own ? own->table->clUnloadPlatformCompiler(own->id) : CL_INVALID_PLATFORM;
 }
 
@@ -36,27 +36,46 @@ cl_int own_clUnloadCompiler(void)
     return CL_SUCCESS;
 }
 
-/* A lone platform is not asked for devices during start-up, so its real start may come now. */
-static void wake(struct platform *platform)
+void *own_clGetExtensionFunctionAddress(const char *name)
 {
-    if (platform->awake)
-        return;
-    cl_uint count;
-    struct memo_mark mark = memo_mark();
-    platform->table->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
-    memo_unmark(mark);
-    platform->awake = true;
+    return lookup_on_any_platform(name);
 }
+
+void *own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return lookup_on_platform(platform, name);
+}
+
+/* If start-up did not ask a driver for devices, the program's first question is its last step. */
+struct waking {
+    struct driver *driver; /* NULL if it was awake */
+    uint64_t began;
+};
+
+static struct waking begin_waking(struct driver *driver)
+{
+    if (driver->awake || driver_thread || atomic_exchange(&driver->awake, true))
+        return (struct waking){0};
+    return (struct waking){driver, driver_begin_step(driver)};
+}
+
+static void end_waking(const struct waking *waking)
+{
+    if (waking->driver)
+        driver_end_step(waking->driver, waking->began);
+}
+
+#define WAKE(driver) \
+    __attribute__((cleanup(end_waking), unused)) const struct waking waking = begin_waking(driver)
 
 cl_int own_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
                           cl_device_id *devices, cl_uint *found)
 {
-    struct platform *own = loader_platform(platform);
+    const struct platform *own = shown_platform(platform);
     if (!own)
         return CL_INVALID_PLATFORM;
-    if (!driver_thread)
-        wake(own);
-    if (loader_shown()->filtered)
+    WAKE(own->driver);
+    if (shown_get()->filtered)
         return devices_list(own, type, room, devices, found);
     return own->table->clGetDeviceIDs(own->id, type, room, devices, found);
 }
@@ -68,7 +87,7 @@ static bool names_platform(const cl_context_properties *properties, struct platf
         if (*properties == CL_CONTEXT_PLATFORM) {
             cl_platform_id id;
             memcpy(&id, &properties[1], sizeof(cl_platform_id));
-            *platform = driver_platform(id);
+            *platform = platform_find(id);
             return true;
         }
     return false;
@@ -106,13 +125,12 @@ cl_context own_clCreateContextFromType(const cl_context_properties *properties, 
                                        api_context_notify callback, void *user_data,
                                        cl_int *errcode)
 {
-    struct platform *platform = loader_platform(NULL);
+    struct platform *platform = shown_platform(NULL);
     names_platform(properties, &platform);
     if (!platform)
         return api_fail(errcode, CL_INVALID_PLATFORM);
-    if (!driver_thread)
-        wake(platform);
-    if (loader_shown()->filtered)
+    WAKE(platform->driver);
+    if (shown_get()->filtered)
         return context_of_shown(platform, properties, type, callback, user_data, errcode);
     return platform->table->clCreateContextFromType(properties, type, callback, user_data, errcode);
 }
@@ -120,9 +138,11 @@ cl_context own_clCreateContextFromType(const cl_context_properties *properties, 
 cl_int own_clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info param,
                                  size_t size, void *value, size_t *size_ret)
 {
-    struct platform *platform = loader_platform(NULL);
+    struct platform *platform = shown_platform(NULL);
     names_platform(properties, &platform);
-    return platform
-               ? platform->table->clGetGLContextInfoKHR(properties, param, size, value, size_ret)
-               : CL_INVALID_PLATFORM;
+    if (!platform)
+        return CL_INVALID_PLATFORM;
+    __typeof__(&own_clGetGLContextInfoKHR) ask =
+        (__typeof__(ask))clean_function(platform, API_clGetGLContextInfoKHR);
+    return ask(properties, param, size, value, size_ret);
 }

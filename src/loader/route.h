@@ -26,8 +26,8 @@ struct route_shortcuts {
 };
 
 extern __attribute__((visibility("hidden"))) struct route_shortcuts route_shortcuts;
-/* The innermost table: it sends each call to its driver, or to the loader's own function. */
-extern const union api_table route_table;
+/* What route_find has found so far. */
+extern __attribute__((visibility("hidden"))) struct route_cache route_known;
 
 static inline size_t route_index(const union api_table *key)
 {
@@ -43,7 +43,18 @@ ALWAYS_INLINE const struct route_entry *route_cached(const struct route_cache *c
 
 /* False if memory runs out. */
 bool route_add(const union api_table *key, const union api_table *table);
-/* The table for a non-NULL object, or NULL if it has none. */
-const union api_table *route_find(const void *object);
-/* Lets calls bypass route_table from now on. `first` may be NULL. */
+/* The slow half of route_find. */
+const union api_table *route_search(const struct api_object *object);
+/* Lets calls bypass the routers from now on. `first` may be NULL. */
 void route_open_shortcuts(cl_platform_id first);
+
+/* The table for an object, or NULL if it is NULL or has none. */
+ALWAYS_INLINE const union api_table *route_find(const void *object)
+{
+    const union api_table *key = object ? api_table_of(object) : NULL;
+    if (!key)
+        return NULL;
+    const struct route_entry *entry = route_cached(&route_known, key);
+    return LIKELY(entry) ? atomic_load_explicit(&entry->table, memory_order_relaxed)
+                         : route_search(object);
+}

@@ -1,7 +1,10 @@
-/* OCL_DEVICES and OCL_BIND. */
+#include "loader/select.h"
+
 #include "base/log.h"
 #include "base/pattern.h"
 #include "loader/devices.h"
+#include "loader/loader.h"
+#include "loader/pci.h"
 
 static struct pattern_name tagged(const char *tag, const char *value)
 {
@@ -12,7 +15,8 @@ static struct pattern_name tagged(const char *tag, const char *value)
 static bool is_selected(const struct device *device, struct pattern *pattern)
 {
     const char *index = keep_format("%zu", device->index);
-    const char *short_pci = strncmp(device->pci, "0000:", 5) == 0 ? device->pci + 5 : "";
+    const char *whole = pci_has_domain(device->pci) ? device->pci : "";
+    bool in_first_domain = !*whole || strncmp(whole, "0000:", strlen("0000:")) == 0;
     const struct pattern_name names[] = {
         PATTERN_WORD("all"),
         PATTERN_WORD(index),
@@ -24,8 +28,8 @@ static bool is_selected(const struct device *device, struct pattern *pattern)
         tagged("uuid:", device->uuid),
         tagged("uuid:GPU-", device->uuid),
         tagged("pci:", device->pci),
-        tagged("pci:0000", device->pci),
-        tagged("pci:", short_pci),
+        tagged("pci:0000", whole),
+        tagged("pci:", in_first_domain ? pci_without_domain(device->pci) : ""),
     };
     return pattern_select(pattern, names, LENGTH(names)) >= 0;
 }
@@ -56,7 +60,7 @@ static bool is_of_vendor(const struct device *device, const struct setting_value
 
 static bool is_vendors_own(const struct device *device)
 {
-    return is_of_vendor(device, device->platform->driver->from->key);
+    return is_of_vendor(device, device->platform->driver->candidate->key);
 }
 
 /* A scheduler hides cards with variables that only the vendor's own driver obeys. */
@@ -64,7 +68,7 @@ static bool evades_scheduler(const struct device *device)
 {
     if (!(device->type & CL_DEVICE_TYPE_GPU) || is_vendors_own(device))
         return false;
-    for (const struct driver_section *each = config.drivers; each; each = each->next) {
+    for (const struct driver_section *each = config.ini.drivers; each; each = each->next) {
         struct strings variables = strings_split(each->key[DRIVER_VISIBILITY].text, ",");
         for (size_t i = 0; is_of_vendor(device, each->key) && i < variables.count; i++)
             if (env_is_set(variables.item[i]))
@@ -78,7 +82,7 @@ static bool has_better_twin(const struct device *device, const struct shown *sho
 {
     int own = is_vendors_own(device);
     FOR_EACH_DEVICE (other, shown)
-        if (other->shown && device_is_twin(device, other)) {
+        if (other->shown && device_may_be_twin(device, other)) {
             int other_own = is_vendors_own(other);
             if (other_own != own ? other_own : other->index < device->index)
                 return true;
@@ -137,22 +141,24 @@ static void bind_to_rank(const struct shown *shown)
         each->shown = each == own;
 }
 
-void devices_select(const struct shown *shown)
+void select_devices(const struct shown *shown)
 {
     struct pattern pattern = pattern_parse(settings[SETTING_DEVICES].text);
     bool any = false;
-    devices_describe(shown);
-    FOR_EACH_DEVICE (each, shown)
-        any |= each->shown = is_selected(each, &pattern);
+    FOR_EACH_DEVICE (each, shown) {
+        each->shown = is_selected(each, &pattern);
+        any |= each->shown;
+    }
     if (!any && pattern.count)
         report_no_match(shown);
     if (any && settings[SETTING_BIND].number == BIND_RANK)
         bind_to_rank(shown);
     for (size_t i = 0; i < shown->count; i++)
-        shown->platform[i]->gpus = shown->platform[i]->cpus = shown->platform[i]->total = 0;
+        shown->platform[i]->counts = (struct device_counts){0};
     FOR_EACH_DEVICE (each, shown) {
-        each->platform->gpus += each->shown && each->type & CL_DEVICE_TYPE_GPU;
-        each->platform->cpus += each->shown && each->type & CL_DEVICE_TYPE_CPU;
-        each->platform->total += each->shown;
+        struct device_counts *counts = &each->platform->counts;
+        counts->gpus += each->shown && each->type & CL_DEVICE_TYPE_GPU;
+        counts->cpus += each->shown && each->type & CL_DEVICE_TYPE_CPU;
+        counts->total += each->shown;
     }
 }

@@ -5,10 +5,11 @@
 
 #include "check/output.h"
 #include "fuzz.h"
-#include "loader/memo.h"
 #include "report/listing.h"
 #include "report/report.h"
 #include "report/timeline.h"
+#include "trial/marks.h"
+#include "trial/memo.h"
 
 static int file_of(const void *data, size_t size)
 {
@@ -23,11 +24,11 @@ static void fuzz_memo(const uint8_t *data, size_t size)
     enum { DRIVERS = 3 };
     FD(fd) = file_of(data, size);
     struct memo memo = {0};
-    struct candidate from = {.family = "a"};
-    struct driver drivers[DRIVERS] = {{&from}, {&from}, {&from}};
+    struct candidate candidate = {.family = "a", .path = "a"};
+    struct driver drivers[DRIVERS] = {{&candidate}, {&candidate}, {&candidate}};
     struct driver *order[DRIVERS];
-    memo_read(fd, DRIVERS, &memo);
-    memo_has_casualty(fd, SECOND);
+    memo_read(fd, 0, DRIVERS, &memo);
+    marks_survey(fd, (struct program){0}, drivers, DRIVERS, SECOND);
     memcpy(&memo.plan, data, SMALLER(size, sizeof memo.plan));
     if (plan_is_valid(&memo.plan, DRIVERS))
         plan_apply(&memo.plan, drivers, order);

@@ -1,8 +1,9 @@
 /* Targets for text that users or other programs write. */
 #include "base/pattern.h"
 #include "check/races.h"
-#include "discover/discover.h"
-#include "discover/resolve.h"
+#include "discover/add.h"
+#include "discover/choose.h"
+#include "discover/pointer.h"
 #include "format/faults.h"
 #include "format/selection.h"
 #include "fuzz.h"
@@ -11,15 +12,14 @@ static void fuzz_icd(struct text *text)
 {
     static struct candidates found;
     const char *why;
-    const char *library = resolve_pointer_text("/nowhere/a.icd", text, &why);
+    const char *library = pointer_parse("/nowhere/a.icd", text, &why);
     found.count = 0;
-    discover_add(&found, &(struct source){.origin = "fuzz"}, library);
+    add_candidate(&found, &(struct source){.origin = "fuzz"}, library);
 }
 
 static void fuzz_ini(struct text *text)
 {
-    config.program = "fuzz";
-    config_parse("/nowhere/a.ini", text, STRENGTH_VARIABLE - 2);
+    sections_parse(&config.ini, "fuzz", "/nowhere/a.ini", text, STRENGTH_VARIABLE - 2);
 }
 
 static void fuzz_settings(struct text *text)
@@ -29,8 +29,8 @@ static void fuzz_settings(struct text *text)
     for (enum setting id = 0; id < SETTINGS; id++)
         setting_offer(id, value, "fuzz", STRENGTH_VARIABLE);
     found.count = 0;
-    discover_add(&found, &(struct source){.origin = "fuzz", .name = "a"}, "/nowhere/liba.so");
-    discover_choose(&found);
+    add_candidate(&found, &(struct source){.origin = "fuzz", .name = "a"}, "/nowhere/liba.so");
+    choose_candidates(&found);
     if (text->size < 200) {
         selection_check(value);
         fault_parse(value, &(struct fault){0});

@@ -8,15 +8,15 @@ declare -gA may_use=(
     [config]='base'
     [discover]='config base'
     [loader]='discover config api base'
-    [probe]='loader discover config api base'
+    [trial]='loader discover config api base'
     [format]='api base'
     [reader]='format api base'
     [layers]='format config api base'
     [model]='reader format api base'
     [check]='model reader format api base'
     [report]='check model reader format api base'
-    [lib]='layers format loader discover config api base'
-    [cli]='report check model reader format loader discover config api base'
+    [lib]='layers format trial loader discover config api base'
+    [cli]='report check model reader format trial loader discover config api base'
 )
 
 @test "the table has each folder, and no circle" {

@@ -1,4 +1,4 @@
-#include "loader/layers.h"
+#include "loader/user_layers.h"
 
 #include <dlfcn.h>
 
@@ -82,7 +82,7 @@ static const char *add_layer(const char *library, const union api_table *target)
     return wrong;
 }
 
-const union api_table *layers_start(const union api_table *inner)
+const union api_table *user_layers_start(const union api_table *inner)
 {
     struct strings libraries = discover_layers();
     for (size_t i = 0; i < libraries.count; i++) {

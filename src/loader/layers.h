@@ -1,7 +1,0 @@
-/* Layers by the cl_loader_layers specification. */
-#pragma once
-
-#include "api/table.h"
-
-/* Loads the user's layers on top of `inner`, and returns the outermost table. */
-const union api_table *layers_start(const union api_table *inner);
