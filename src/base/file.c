@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <strings.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -77,6 +78,17 @@ uint64_t file_size_limit(void)
 {
     struct rlimit limit;
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+void *file_map_shared(int fd, uint64_t offset, size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    if (memory != MAP_FAILED)
+        return memory;
+    /* FUSE says ENODEV, 9p and VirtualBox's folders EINVAL, and others that they lack the call. */
+    if (errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP)
+        errno = ENODEV;
+    return NULL;
 }
 
 int file_move_high(int fd)

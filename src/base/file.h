@@ -17,6 +17,8 @@ bool file_write_all(int fd, const void *data, size_t size);
 bool file_write_harmlessly(int fd, const void *data, size_t size);
 /* How large a file may grow before the kernel answers with SIGXFSZ. */
 uint64_t file_size_limit(void);
+/* For reading and writing; or NULL. It fails with ENODEV if the file system cannot do that. */
+void *file_map_shared(int fd, uint64_t offset, size_t size);
 /* Moves a long-lived descriptor away from the low numbers that programs reuse. */
 int file_move_high(int fd);
 /* Programs close descriptors that they do not own, and the number is then reused. A claim moves a

@@ -2,13 +2,30 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/status.h"
+
 bool process_exists(pid_t pid)
 {
     return pid > 0 && (kill(pid, 0) == 0 || errno != ESRCH);
+}
+
+bool process_is_stopped(pid_t pid)
+{
+    TEXT(name);
+    TEXT(status);
+    text_int(&name, pid);
+    return status_read(text_get(&name), &status) && strcasestr(text_get(&status), "\nState:\tt");
+}
+
+uint32_t process_pid_space(void)
+{
+    struct stat space;
+    return stat("/proc/self/ns/pid", &space) == 0 ? (uint32_t)space.st_ino : 0;
 }
 
 pid_t process_thread_id(void)

@@ -42,3 +42,9 @@ bool sandbox_is_strict(void)
 {
     return last_look == NOT_LOOKED ? sandbox_is_strict_now() : last_look == STRICT;
 }
+
+bool sandbox_has_filter(void)
+{
+    TEXT(own);
+    return !status_read("thread-self", &own) || filters_of(&own);
+}

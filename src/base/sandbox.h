@@ -11,3 +11,5 @@
 bool sandbox_is_strict(void);
 /* Looks again, as a program may enter its sandbox at any time. */
 bool sandbox_is_strict_now(void);
+/* Whether there is or may be any filter, also one that allows ordinary calls. */
+bool sandbox_has_filter(void);

@@ -8,14 +8,13 @@
 #include "check/check.h"
 #include "check/output.h"
 #include "check/races.h"
-#include "cli/live.h"
+#include "cli/hangs.h"
 #include "discover/discover.h"
 
 struct checking {
     struct live live;
     struct check check;
-    uint64_t patience; /* for one call; 0 for no limit */
-    bool hung;
+    struct hangs hangs;
     int races; /* Oclgrind's log, or -1 */
     struct text race_log;
 };
@@ -37,7 +36,7 @@ static int prepare_races(const struct live *live)
             "--races needs Oclgrind's driver, liboclgrind-rt-icd.so: install the package oclgrind, "
             "or build it "
             "from https://github.com/jrprice/Oclgrind and name the library in OCL_VENDOR_PATH");
-    const char *log = path_join(live->recording.folder, "oclgrind");
+    const char *log = path_join(live->scratch, "oclgrind");
     int fd = mkfifo(log, 0600) == 0 ? open(log, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
     if (fd < 0)
         cli_fail(EXIT_FAILURE, "cannot make %s: %s", log, strerror(errno));
@@ -52,24 +51,6 @@ static int prepare_races(const struct live *live)
     return fd;
 }
 
-static bool find_hangs(struct check *check, struct live *live, uint64_t patience)
-{
-    bool any = false;
-    FOR_EACH (each, &live->recording.processes) {
-        struct process *process = *each;
-        uint64_t now = live->recording.horizon - process->who.start + process->who.start_wall;
-        any |= !process->ended && !process->stopped &&
-               check_hang(check, process, now - patience, patience);
-    }
-    if (!any)
-        return false;
-    FOR_EACH (each, &live->recording.processes)
-        if ((*each)->growing)
-            kill((*each)->who.pid, SIGKILL);
-    kill(live->child, SIGKILL);
-    return true;
-}
-
 /* Being told to stop is no mistake of the program's. */
 static bool was_interrupted(const struct live *live)
 {
@@ -80,7 +61,7 @@ static bool was_interrupted(const struct live *live)
 static void judge_end(struct check *check, const struct live *live, const struct process *process)
 {
     const char *how = live_death(live, process);
-    bool meant = live->over && process->who.pid == live->child && !live->status;
+    bool meant = live->over && live_is_program(live, process) && !live->status;
     if (!meant && !process->stopped && !process->outlived && (how || !process->exited))
         check_death(check, process, how, !was_interrupted(live));
 }
@@ -88,7 +69,7 @@ static void judge_end(struct check *check, const struct live *live, const struct
 static void take(void *consumer, const struct step *step)
 {
     struct checking *checking = consumer;
-    if (step->event->kind == EVENT_END && !checking->hung)
+    if (step->event->kind == EVENT_END && !checking->hangs.found)
         judge_end(&checking->check, &checking->live, step->event->process);
     check_take(&checking->check, step);
 }
@@ -101,8 +82,7 @@ static bool await(void *consumer)
         file_read_fd(checking->races, 4 << 20, &checking->race_log);
         races_read(&checking->check.findings, &checking->race_log, live->over);
     }
-    if (checking->patience && !checking->hung && !live->over)
-        checking->hung = find_hangs(&checking->check, live, checking->patience);
+    hangs_look(&checking->hangs, &checking->check, live);
     return live_round(live);
 }
 
@@ -130,7 +110,7 @@ static void write_json(const struct checking *checking, struct text *out)
 
 int verb_check(const struct options *options)
 {
-    struct checking checking = {.patience = options->hang_ns};
+    struct checking checking = {.hangs.patience = options->hang_ns};
     struct live *live = &checking.live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
     live_prepare(live, options->operands[0]);

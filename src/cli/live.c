@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -12,53 +11,51 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "cli/folders.h"
 #include "cli/launch.h"
+#include "cli/signals.h"
 #include "config/environment.h"
-
-static const int passed_on[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
-static volatile sig_atomic_t child;
-static const char *folder;
-
-/* What the terminal sends reaches the program by itself. */
-static void pass_on(int signal, siginfo_t *info, void *context UNUSED)
-{
-    int error = errno;
-    if (child && info->si_code != SI_KERNEL && info->si_pid != child)
-        kill(child, signal);
-    errno = error;
-}
+#include "config/settings.h"
 
 static void interrupt_pause(int signal UNUSED)
 {
 }
 
-static void remove_folder(void)
+/* The folder of an oclmux command further out is no wish of the user's. */
+static bool keeps_recording(void)
 {
-    struct strings files = {0};
-    folder_list(folder, "", &files);
-    for (size_t i = 0; i < files.count; i++)
-        unlink(files.item[i]);
-    rmdir(folder);
+    const struct setting_value *record = &settings[SETTING_RECORD];
+    return record->text && (record->strength == STRENGTH_FLAG || !env_get(ENV_LIVE));
 }
 
 void live_prepare(struct live *live, const char *program)
 {
-    static char name[PATH_MAX];
-    const char *parent = env_state_folder();
     launch_prepare(program);
-    snprintf(name, sizeof name, "%s/oclmux-live-XXXXXX", parent ? parent : "/tmp");
-    /* The lock is how the program knows that we are still reading. */
-    int lock = mkdtemp(name) ? open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    *live = (struct live){.scratch = folders_make_scratch(), .recording.merged = true};
+    struct recording *recording = &live->recording;
+    if (keeps_recording()) {
+        recording->folder = path_absolute(settings[SETTING_RECORD].text);
+        recording->live_run = folders_record_to(settings[SETTING_RECORD].text);
+        recording->readership = READ_AND_KEPT;
+        setenv(ENV_LIVE, ENV_LIVE_KEPT, 1);
+    } else {
+        recording->folder = live->scratch;
+        recording->readership = READ_AND_DROPPED;
+        setenv("OCL_RECORD", live->scratch, 1);
+        setenv(ENV_LIVE, "1", 1);
+    }
+    if (settings[SETTING_RECORD_CALLS].strength != STRENGTH_FLAG)
+        setenv("OCL_RECORD_CALLS", "all", 1);
+    recording_open(recording);
+}
+
+/* By this lock the program knows that we are still reading. */
+static void lock_folder(const char *folder)
+{
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock < 0 || flock(lock, LOCK_EX) != 0)
-        cli_fail(EXIT_FAILURE, "cannot make %s: %s; set TMPDIR to a local folder", name,
+        cli_fail(EXIT_FAILURE, "cannot lock %s: %s; set TMPDIR to a local folder", folder,
                  strerror(errno));
-    *live = (struct live){.recording = {.folder = folder = name, .merged = true, .live = true}};
-    atexit(remove_folder);
-    setenv("OCL_RECORD", folder, 1);
-    setenv("OCL_RECORD_CALLS", "all", 1);
-    setenv(ENV_LIVE, "1", 1);
-    recording_open(&live->recording);
 }
 
 void live_start(struct live *live, char **command)
@@ -67,18 +64,18 @@ void live_start(struct live *live, char **command)
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
+    signals_start_witness(command);
+    lock_folder(live->scratch);
     void (*on_child)(int) = signal(SIGCHLD, interrupt_pause);
-    if ((child = live->child = fork()) < 0)
+    live->child = fork();
+    if (live->child < 0)
         cli_fail(EXIT_FAILURE, "cannot run %s: %s", command[0], strerror(errno));
-    if (!child) {
+    if (!live->child) {
         signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, &before, NULL);
         launch_exec(command);
     }
-    for (size_t i = 0; i < LENGTH(passed_on); i++)
-        sigaction(passed_on[i],
-                  &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
-                  NULL);
+    signals_pass_to(live->child);
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
@@ -95,14 +92,14 @@ bool live_round(struct live *live)
         live->over = waitpid(live->child, &live->status, WNOHANG) != 0;
     }
     if (live->over)
-        child = 0;
+        signals_stop();
     recording_refresh(&live->recording, live->over);
     return true;
 }
 
 const char *live_death(const struct live *live, const struct process *process)
 {
-    bool killed = live->over && WIFSIGNALED(live->status) && process->who.pid == live->child;
+    bool killed = live->over && WIFSIGNALED(live->status) && live_is_program(live, process);
     return killed ? keep_format("was killed by %s", signal_name(WTERMSIG(live->status))) : NULL;
 }
 
@@ -139,7 +136,7 @@ void live_say_unseen(const struct live *live, const char *program)
 void live_finish(struct live *live)
 {
     recording_close(&live->recording);
-    remove_folder();
+    folders_remove_scratch();
 }
 
 int live_pass_status(const struct live *live)

@@ -6,6 +6,7 @@
 
 struct live {
     struct recording recording;
+    const char *scratch; /* a folder that is removed at the end */
     pid_t child;
     int status; /* as from waitpid, once `over` */
     bool over;
@@ -13,12 +14,18 @@ struct live {
     uint64_t pause;
 };
 
-/* Makes the folder, in which the caller may put files of its own before live_start. */
+/* The recording is kept if the settings name a folder for it. */
 void live_prepare(struct live *live, const char *program);
 void live_start(struct live *live, char **command);
 /* Waits a little, and makes more events available. False when the program has ended and all of
  * them have been offered. */
 bool live_round(struct live *live);
+
+/* Whether this is the process that we started. */
+static inline bool live_is_program(const struct live *live, const struct process *process)
+{
+    return process->our_pid == live->child;
+}
 
 /* "was killed by SIGSEGV" if this is the program and it was, else NULL. */
 const char *live_death(const struct live *live, const struct process *process);

@@ -4,6 +4,8 @@ oclmux_SOURCES += \
 	src/cli/diagnose.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
+	src/cli/folders.c \
+	src/cli/hangs.c \
 	src/cli/inventory.c \
 	src/cli/launch.c \
 	src/cli/list.c \
@@ -15,5 +17,6 @@ oclmux_SOURCES += \
 	src/cli/report_text.c \
 	src/cli/run.c \
 	src/cli/show.c \
+	src/cli/signals.c \
 	src/cli/stored.c \
 	src/cli/trace.c

@@ -75,20 +75,36 @@ const char *env_config_home(void)
     return home && *home == '/' ? path_join(home, ".config") : NULL;
 }
 
+static bool make_folder_under(const char *parent, const char **folder, struct stat *is)
+{
+    if (!parent || *parent != '/' || env_privileged())
+        return false;
+    *folder = keep_format("%s/oclmux-%u", parent, geteuid());
+    return lstat(*folder, is) == 0 ||
+           ((mkdir(*folder, 0700) == 0 || errno == EEXIST) && lstat(*folder, is) == 0);
+}
+
+static bool is_private(const struct stat *is)
+{
+    return S_ISDIR(is->st_mode) && is->st_uid == geteuid() && !(is->st_mode & (S_IRWXG | S_IRWXO));
+}
+
+const char *env_private_folder(const char *parent)
+{
+    const char *folder;
+    struct stat is;
+    return make_folder_under(parent, &folder, &is) && is_private(&is) ? folder : NULL;
+}
+
 const char *env_state_folder(void)
 {
     /* Batch jobs often inherit an XDG_RUNTIME_DIR that does not exist on their node. */
     const char *parents[] = {env_get("XDG_RUNTIME_DIR"), env_get("TMPDIR"), "/tmp"};
-    for (size_t i = 0; i < LENGTH(parents) && !env_privileged(); i++) {
-        if (!parents[i] || *parents[i] != '/')
-            continue;
-        const char *folder = keep_format("%s/oclmux-%u", parents[i], geteuid());
-        struct stat is;
-        if (lstat(folder, &is) != 0 &&
-            ((mkdir(folder, 0700) != 0 && errno != EEXIST) || lstat(folder, &is) != 0))
-            continue;
-        return S_ISDIR(is.st_mode) && is.st_uid == geteuid() && !(is.st_mode & 077) ? folder : NULL;
-    }
+    const char *folder;
+    struct stat is;
+    for (size_t i = 0; i < LENGTH(parents); i++)
+        if (make_folder_under(parents[i], &folder, &is))
+            return is_private(&is) ? folder : NULL;
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 #define ENV_IN_TRIAL "OCLMUX_IN_TRIAL"
 #define ENV_RUN "OCLMUX_RUN"
 #define ENV_LIVE "OCLMUX_LIVE"
+#define ENV_LIVE_KEPT "kept" /* the value that says that the recording stays */
 /* Stands in for /sys/bus/pci/devices, so that tests can have hardware. */
 #define ENV_PCI "OCLMUX_PCI"
 
@@ -22,6 +23,8 @@ const char *env_expand(const char *text, const char **unset);
 const char *env_config_home(void);
 /* A folder on this node that only this user can write to, made if need be; or NULL. */
 const char *env_state_folder(void);
+/* Such a folder under `parent`, which may be NULL; or NULL. */
+const char *env_private_folder(const char *parent);
 
 struct launcher {
     int rank, local_rank; /* -1 if no launcher gave one */

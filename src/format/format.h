@@ -14,6 +14,7 @@ enum { FORMAT_VERSION = 2, CHUNK_MAGIC = 0x4b4e4843 /* "CHNK" */, CHUNK_ALIGN = 
 enum { SCHEMA_LIMIT = 1 << 20, CHUNK_LIMIT = 1 << 30 };
 
 #define CLOCK_UNSYNCHRONISED UINT64_MAX
+#define CLOCK_NOT_ASKED (UINT64_MAX - 1)
 
 /* Who recorded. It never changes, and the checksum covers it. */
 struct identity {
@@ -25,7 +26,8 @@ struct identity {
     uint32_t word;    /* bytes in a pointer */
     uint32_t sample;  /* OCL_DEVICE_TIME */
     uint32_t partial; /* some calls were not selected */
-    uint32_t first_chunk, schema_size, unused;
+    uint32_t first_chunk, schema_size;
+    uint32_t pid_space; /* the PID namespace in which `pid` holds; 0 if it is not known */
     char host[72], program[64];
 };
 
@@ -34,20 +36,41 @@ struct file_header {
     uint32_t version, unused;
     uint64_t checksum; /* of the identity and the schema, which follows this header */
     struct identity identity;
-    _Atomic uint64_t end;      /* of the last chunk */
-    _Atomic uint64_t lost;     /* records that could not be written */
-    _Atomic uint64_t consumed; /* bytes of chunks that a live reader is done with */
-    _Atomic uint32_t stopped;  /* the errno that stopped the recording */
+    _Atomic uint64_t end;  /* of the last chunk */
+    _Atomic uint64_t lost; /* records that could not be written */
+    uint64_t unused_too;
+    _Atomic uint32_t stopped; /* the errno that stopped the recording */
     _Atomic uint32_t exited;
 };
 _Static_assert(sizeof(struct file_header) == 264, "the header has one layout on all machines");
 
 /* Records follow, up to a zero byte. A chunk can be read without those before it. */
 struct chunk_header {
-    uint32_t magic, stream, size;
+    _Atomic uint32_t magic;
+    uint32_t stream, size;
     _Atomic uint32_t used; /* bytes of records, once the chunk is sealed */
     uint64_t checksum;     /* of those */
 };
+
+/* Who reads a recording while it is written. */
+enum readership {
+    READ_LATER,
+    READ_AND_KEPT,
+    READ_AND_DROPPED, /* its chunks are used again and again, by way of the relay */
+};
+
+/* With READ_AND_DROPPED, this lies just before the first chunk. The writer announces each chunk
+ * that it begins, and the reader gives it back by setting its magic to 0. */
+enum { RELAY_SLOTS = 256 };
+struct relay {
+    _Atomic uint32_t announced, taken; /* counts, which wrap around */
+    uint64_t offset[RELAY_SLOTS];
+};
+
+static inline struct relay *format_relay(struct file_header *header, size_t first_chunk)
+{
+    return (struct relay *)((uint8_t *)header + first_chunk) - 1;
+}
 
 /* A record's first byte, which is written last. */
 enum tag {

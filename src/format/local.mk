@@ -6,6 +6,8 @@ libcore_la_SOURCES += \
 	src/format/launch_list.c \
 	src/format/faults.c \
 	src/format/objects.c \
+	src/format/outfile.c \
+	src/format/relay.c \
 	src/format/render.c \
 	src/format/render_value.c \
 	src/format/selection.c \

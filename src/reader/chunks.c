@@ -14,29 +14,56 @@ static bool is_chunk(const struct chunk_header *chunk, uint64_t room)
            chunk->used <= chunk->size - sizeof *chunk;
 }
 
-void chunks_scan(struct process *process)
+/* Returns the chunk's size, or 0 at the end of the file. */
+static uint32_t take_chunk(struct process *process, uint64_t offset, uint64_t end)
+{
+    struct chunk_header chunk;
+    if (pread(process_fd(process), &chunk, sizeof chunk, (off_t)offset) != sizeof chunk)
+        return 0;
+    if (!is_chunk(&chunk, end - offset)) {
+        process->damaged += CHUNK_ALIGN;
+        return CHUNK_ALIGN;
+    }
+    uint32_t index = must_index(&process->stream_index, chunk.stream, process->streams.count);
+    struct read_stream *stream = MUST_AT(&process->streams, index);
+    if (stream->next_chunk == stream->chunks.count) {
+        stream->next_chunk = 0;
+        stream->chunks.count = 0;
+    }
+    *MUST_ADD(&stream->chunks) = (struct chunk_place){offset, chunk.size};
+    return chunk.size;
+}
+
+static bool measure(struct process *process)
 {
     struct stat file;
-    if (process->scanned >= process->end || fstat(process_fd(process), &file) != 0)
-        return;
+    if (fstat(process_fd(process), &file) != 0)
+        return false;
     process->size = (uint64_t)file.st_size;
-    struct chunk_header chunk;
-    while (process->scanned < process->end && pread(process_fd(process), &chunk, sizeof chunk,
-                                                    (off_t)process->scanned) == sizeof chunk) {
-        if (!is_chunk(&chunk, process->end - process->scanned)) {
+    return true;
+}
+
+static void scan_relay(struct process *process)
+{
+    struct relay *relay = process->relay;
+    uint32_t announced = relay->announced;
+    if ((announced == relay->taken && process->size >= process->end) || !measure(process))
+        return;
+    for (; relay->taken != announced; relay->taken++)
+        if (!take_chunk(process, relay->offset[relay->taken % RELAY_SLOTS], process->size))
             process->damaged += CHUNK_ALIGN;
-            process->scanned += CHUNK_ALIGN;
-            continue;
-        }
-        uint32_t index = must_index(&process->stream_index, chunk.stream, process->streams.count);
-        struct read_stream *stream = MUST_AT(&process->streams, index);
-        if (stream->next_chunk == stream->chunks.count) {
-            stream->next_chunk = 0;
-            stream->chunks.count = 0;
-        }
-        *MUST_ADD(&stream->chunks) = (struct chunk_place){process->scanned, chunk.size};
-        process->scanned += chunk.size;
+}
+
+void chunks_scan(struct process *process)
+{
+    if (process->relay) {
+        scan_relay(process);
+        return;
     }
+    if (process->scanned >= process->end || !measure(process))
+        return;
+    for (uint32_t size = 1; size && process->scanned < process->end; process->scanned += size)
+        size = take_chunk(process, process->scanned, process->end);
 }
 
 void chunks_drop(struct process *process, struct read_stream *stream)
@@ -44,12 +71,13 @@ void chunks_drop(struct process *process, struct read_stream *stream)
     if (!stream->chunk)
         return;
     stack_copy_data(&stream->stack);
+    bool is_sealed = stream->chunk->used;
     munmap(stream->mapping, stream->mapped);
-    if (process->shared) {
-        fallocate(process_fd(process), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-                  (off_t)stream->place.offset, stream->place.size);
-        process->shared->consumed += stream->place.size;
-    }
+    const uint32_t given_back = 0;
+    if (process->relay && is_sealed &&
+        pwrite(process_fd(process), &given_back, sizeof given_back, (off_t)stream->place.offset) <
+            0)
+        process->damaged += stream->place.size;
     stream->chunk = NULL;
     stream->in = (struct cursor){0};
 }

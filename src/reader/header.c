@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/keep.h"
+#include "base/file.h"
 #include "base/must.h"
 
 static void take_progress(struct process *process, const struct file_header *header)
@@ -19,7 +19,7 @@ static const char *read_schema(struct process *process, const struct file_header
                                bool unchecked)
 {
     const struct identity *who = &header->identity;
-    if (who->schema_size > SCHEMA_LIMIT || who->first_chunk % CHUNK_ALIGN ||
+    if (who->schema_size > SCHEMA_LIMIT || !who->first_chunk || who->first_chunk % CHUNK_ALIGN ||
         (who->word != 4 && who->word != 8))
         return "its header is damaged";
     uint8_t *data = must_have(malloc(who->schema_size + 1));
@@ -60,11 +60,12 @@ const char *header_read(struct process *process, bool unchecked)
     return NULL;
 }
 
-void header_follow(struct process *process)
+bool header_follow(struct process *process, enum readership readership)
 {
-    process->shared = mmap(NULL, sizeof *process->shared, PROT_READ | PROT_WRITE, MAP_SHARED,
-                           process_fd(process), 0);
-    must(process->shared != MAP_FAILED);
+    process->shared = file_map_shared(process_fd(process), 0, process->who.first_chunk);
+    if (process->shared && readership == READ_AND_DROPPED)
+        process->relay = format_relay(process->shared, process->who.first_chunk);
+    return process->shared;
 }
 
 void header_refresh(struct process *process)
@@ -76,6 +77,7 @@ void header_refresh(struct process *process)
 void header_close(struct process *process)
 {
     if (process->shared)
-        munmap(process->shared, sizeof *process->shared);
+        munmap(process->shared, process->who.first_chunk);
     process->shared = NULL;
+    process->relay = NULL;
 }

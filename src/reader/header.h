@@ -7,7 +7,7 @@
  * `unchecked`, a wrong checksum is ignored. */
 const char *header_read(struct process *process, bool unchecked);
 /* Maps the header of a file that is still being written. */
-void header_follow(struct process *process);
+bool header_follow(struct process *process, enum readership readership);
 /* Takes in how far the writer of such a file has got. */
 void header_refresh(struct process *process);
 void header_close(struct process *process);

@@ -51,10 +51,12 @@ struct process {
     bool begun, ended;
     bool growing;  /* its writer may add more */
     bool outlived; /* it was still running when a live reader stopped */
+    pid_t our_pid; /* in a live recording, its number in our PID namespace; 0 if that is unknown */
 
     struct shelf *shelf;
     const struct schema *schema;
     struct file_header *shared; /* in a live recording */
+    struct relay *relay;        /* in one that is dropped as it is read */
     struct map stream_index;
     VECTOR(struct read_stream) streams;
     heap_t order;          /* of the streams, by their next record */

@@ -41,7 +41,7 @@ static NEVER_INLINE unsigned skip_to_timed(struct process *process, struct read_
             if (chunks_advance(process, stream))
                 continue;
             /* A live writer waits for sealed chunks to be consumed, maybe before it adds one. */
-            if (process->shared && stream->chunk && stream->chunk->used && !peek_tag(in))
+            if (process->relay && stream->chunk && stream->chunk->used && !peek_tag(in))
                 chunks_drop(process, stream);
             return 0;
         }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/must.h"
 #include "base/process.h"
+#include "format/outfile.h"
 #include "reader/header.h"
 #include "reader/runs.h"
 
@@ -31,13 +32,16 @@ static void add_file(struct recording *recording, const char *path, bool last)
     process->index = recording->processes.count;
     const char *wrong = header_read(process, recording->unchecked);
     recording->taken.item[number] = !wrong || last;
-    if (!wrong) {
-        if (recording->live)
-            header_follow(process);
+    bool is_ours =
+        wrong || recording->readership != READ_AND_KEPT || process->who.run == recording->live_run;
+    if (!wrong && is_ours && recording_is_live(recording) &&
+        !header_follow(process, recording->readership))
+        wrong = outfile_error_text(errno);
+    if (!wrong && is_ours) {
         *MUST_ADD(&recording->processes) = process;
         return;
     }
-    if (last)
+    if (wrong && recording->taken.item[number])
         strings_add(&recording->notes, keep_format("%s: %s", path, wrong));
     reader_close(process);
     free(process);
@@ -91,9 +95,12 @@ static void line_up(struct recording *recording)
 const char *recording_open(struct recording *recording)
 {
     recording->horizon = UINT64_MAX;
-    recording->shelf.writable = recording->live;
-    if (recording->live)
+    recording->shelf.writable = recording_is_live(recording);
+    if (recording_is_live(recording)) {
+        add_files(recording, true); /* Those of earlier runs are never looked at again. */
+        recording->notes = (struct strings){0};
         return NULL;
+    }
     if (!add_files(recording, true)) {
         if (errno != ENOTDIR)
             return strerror(errno);
@@ -110,17 +117,29 @@ const char *recording_open(struct recording *recording)
     return recording->order.count ? NULL : "it holds no recording that can be read";
 }
 
+/* Its own idea of its number holds only in its own PID namespace. The kernel translates that of a
+ * lock's holder, but a program drops the lock if it closes our descriptor. */
 static bool is_running(struct process *process)
 {
     struct flock holder = {.l_type = F_WRLCK};
-    return process_exists(process->who.pid) ||
-           (fcntl(process_fd(process), F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK);
+    if (!process->our_pid && process->who.pid_space &&
+        process->who.pid_space == process_pid_space())
+        process->our_pid = process->who.pid;
+    if (process_exists(process->our_pid))
+        return true;
+    if (fcntl(process_fd(process), F_GETLK, &holder) != 0 || holder.l_type == F_UNLCK)
+        return false;
+    process->our_pid = LARGER(holder.l_pid, 0);
+    return true;
 }
 
 void recording_refresh(struct recording *recording, bool last)
 {
     recording->horizon = last ? UINT64_MAX : now_ns() - LIVE_LAG;
-    add_files(recording, last);
+    if (!add_files(recording, last) && last)
+        strings_add(&recording->notes,
+                    keep_format("%s: %s, so calls may have gone unseen", recording->folder,
+                                errno == ENOENT ? "it was deleted" : strerror(errno)));
     FOR_EACH (each, &recording->processes) {
         if ((*each)->ended)
             continue;
@@ -135,8 +154,9 @@ void recording_refresh(struct recording *recording, bool last)
 
 static void note_losses(struct recording *recording, const struct process *process)
 {
-    const char *path =
-        recording->live ? keep_format("process %d", process->who.pid) : process->path;
+    const char *path = recording->readership == READ_AND_DROPPED
+                           ? keep_format("process %d", process->who.pid)
+                           : process->path;
     if (process->outlived && !process->exited)
         strings_add(&recording->notes,
                     keep_format("%s may still be running; its later calls were not seen", path));
@@ -144,7 +164,8 @@ static void note_losses(struct recording *recording, const struct process *proce
         strings_add(&recording->notes,
                     keep_format("%s: recording stopped early (%s), and about %" PRIu64
                                 " later calls were lost",
-                                path, strerror((int)process->stopped), (process->lost + 1) / 2));
+                                path, outfile_error_text((int)process->stopped),
+                                (process->lost + 1) / 2));
     if (process->size < process->end && process->end > process->who.first_chunk)
         strings_add(&recording->notes, keep_format("%s: cut short at %" PRIu64 " of %" PRIu64
                                                    " bytes; the calls before that were read",
@@ -170,7 +191,7 @@ static void move_on(struct recording *recording)
     if (recording->event.kind == EVENT_END) {
         note_losses(recording, process);
         reader_close(process);
-        if (recording->live)
+        if (recording->readership == READ_AND_DROPPED)
             unlink(process->path);
         heap_pop(&recording->order);
         return;
@@ -197,7 +218,7 @@ const struct event *recording_next(struct recording *recording)
             return NULL;
         struct process *process = recording->processes.item[recording->order.item[0].index];
         uint64_t next = reader_peek(process);
-        bool is_due = !recording->live ||
+        bool is_due = !recording_is_live(recording) ||
                       next - process->who.start_wall + process->who.start <= recording->horizon;
         if (LIKELY(next != UINT64_MAX && (is_due || !process->growing))) {
             recording->events++;

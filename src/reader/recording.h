@@ -7,8 +7,9 @@
 struct recording {
     /* Set these, and leave the rest zero, before recording_open. */
     const char *folder;
-    bool merged;       /* in time order across processes; otherwise one process after another */
-    bool live;         /* still being written; what has been read is deleted */
+    bool merged; /* in time order across processes; otherwise one process after another */
+    enum readership readership;
+    uint64_t live_run; /* with READ_AND_KEPT: only files of this identity.run are ours */
     bool unchecked;    /* ignore the header's checksum, so that a fuzzer gets past it */
     unsigned only_run; /* from 1; 0 for all */
     bool one_rank;
@@ -36,6 +37,11 @@ const struct event *recording_next(struct recording *recording);
 /* Live: picks up what has been written. With `last`, every process is read to its end. */
 void recording_refresh(struct recording *recording, bool last);
 void recording_close(struct recording *recording);
+
+static inline bool recording_is_live(const struct recording *recording)
+{
+    return recording->readership != READ_LATER;
+}
 
 static inline bool recording_includes(const struct recording *recording,
                                       const struct process *process)

@@ -52,9 +52,10 @@ const char *runs_clock_text(const processes_t *processes, unsigned hosts)
             worst = &(*each)->who;
     TEXT(text);
     text_format(&text, "%u hosts are aligned by their wall clocks, ", hosts);
-    if (worst->clock_error == CLOCK_UNSYNCHRONISED) {
-        text_format(&text, "to an unknown accuracy: the clock of %s is not synchronised",
-                    worst->host);
+    if (worst->clock_error >= CLOCK_NOT_ASKED) {
+        text_format(&text, "to an unknown accuracy: the clock of %s %s", worst->host,
+                    worst->clock_error == CLOCK_NOT_ASKED ? "could not be asked in a sandbox"
+                                                          : "is not synchronised");
     } else {
         TEXT_LITERAL(&text, "each within ");
         text_duration(&text, worst->clock_error);

@@ -101,6 +101,14 @@ static void finish(void)
     writer_mark_exit();
 }
 
+static enum readership readership(void)
+{
+    const char *live = env_get(ENV_LIVE);
+    if (!live)
+        return READ_LATER;
+    return strcmp(live, ENV_LIVE_KEPT) == 0 ? READ_AND_KEPT : READ_AND_DROPPED;
+}
+
 static void start_writer(bool partial)
 {
     const struct launcher launcher = env_launcher();
@@ -114,7 +122,7 @@ static void start_writer(bool partial)
         .partial = partial,
     };
     strncpy(identity.program, config.program, sizeof identity.program - 1);
-    writer_start(path_absolute(settings[SETTING_RECORD].text), &identity, env_get(ENV_LIVE));
+    writer_start(path_absolute(settings[SETTING_RECORD].text), &identity, readership());
 }
 
 static bool start(union layer_table *table, const union layer_table *below)

@@ -134,13 +134,16 @@ static cl_command_queue create_with_list_khr(cl_context context, cl_device_id de
 static cl_int set_property(cl_command_queue handle, cl_command_queue_properties flags,
                            cl_bool enable, cl_command_queue_properties *old)
 {
-    cl_int status = next->clSetCommandQueueProperty(handle, flags, enable, old);
+    /* Oclgrind succeeds without giving the old flags. */
+    const cl_command_queue_properties unwritten = ~(cl_command_queue_properties)0;
+    cl_command_queue_properties given = unwritten;
+    cl_int status = next->clSetCommandQueueProperty(handle, flags, enable, old ? &given : NULL);
+    if (old && given != unwritten)
+        *old = is_hidden(handle) ? given & ~PROFILING : given;
     struct queue *queue = status == CL_SUCCESS ? find(handle) : NULL;
     if (!queue)
         return status;
     KEEP_ERRNO;
-    if (old && queue->hidden)
-        *old &= ~PROFILING;
     if (flags & OUT_OF_ORDER)
         queue->events.out_of_order = enable;
     if (flags & PROFILING) {
