@@ -1,41 +1,9 @@
 #include "check/errors.h"
 
-#include <fnmatch.h>
-
 #include "check/builds.h"
-#include "check/expression.h"
+#include "check/rules.h"
 #include "format/render.h"
 #include "model/unfinished.h"
-
-/* In place of an error: the rule is tried before the call, as some drivers crash instead. */
-enum { BEFOREHAND = 1 };
-
-static const struct rule {
-    const char *calls;
-    cl_int errors[3];
-    size_t error_count;
-    const char *condition, *message, *fix;
-} rules[] = {
-#define RULE(calls, errors, ...) {calls, {API_OPEN errors}, API_COUNT errors, __VA_ARGS__},
-#include "check/rules.def"
-};
-
-static const struct rule *find_rule(struct scope *scope, cl_int status)
-{
-    const struct call *call = &scope->open->call;
-    for (const struct rule *rule = rules; rule < rules + LENGTH(rules); rule++) {
-        bool listed = false;
-        for (size_t i = 0; i < rule->error_count; i++)
-            listed |= rule->errors[i] == status;
-        if (!listed || fnmatch(rule->calls, call->is->name, FNM_EXTMATCH) != 0)
-            continue;
-        unsigned dimensions = strstr(rule->condition, "[d]") ? 3 : 1;
-        for (scope->dimension = 0; scope->dimension < dimensions; scope->dimension++)
-            if (expression_holds(scope, rule->condition))
-                return rule;
-    }
-    return NULL;
-}
 
 /* Programs ask for what they may not get, to learn what a driver can do. */
 static bool is_probe(const struct call *call)
@@ -193,7 +161,7 @@ static struct finding *new_cause(struct checker *checker, const struct open_call
     struct model *model = checker->model;
     struct scope scope = {model, open, 0};
     bool injected = call->tag & TAG_INJECTED;
-    const struct rule *rule = injected ? NULL : find_rule(&scope, call->status);
+    const struct rule *rule = injected ? NULL : rule_find(&scope, call->status);
     if (!rule && !injected && is_probe(call))
         return NULL;
     struct finding *finding =
@@ -248,7 +216,7 @@ void errors_take_success(struct checker *checker, const struct open_call *open)
 void errors_foresee(struct checker *checker, const struct open_call *open)
 {
     struct scope scope = {checker->model, open, 0};
-    const struct rule *rule = find_rule(&scope, BEFOREHAND);
+    const struct rule *rule = rule_find(&scope, BEFOREHAND);
     if (!rule)
         return;
     struct finding *finding = checker_accuse(

@@ -12,5 +12,6 @@ libanalyze_la_SOURCES += \
 	src/check/operands.c \
 	src/check/output.c \
 	src/check/races.c \
+	src/check/rules.c \
 	src/check/source_lines.c \
 	src/check/suppression.c

@@ -4,6 +4,8 @@
 
 #include "mock.h"
 
+enum { AMD_TOPOLOGY = 0x4037, AMD_TOPOLOGY_IS_PCIE = 1, AMD_TOPOLOGY_BUS = 21 };
+
 struct room {
     size_t size;
     void *value;
@@ -51,6 +53,8 @@ static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint r
     cl_uint count = 0;
     mock_note(API_clGetDeviceIDs);
     mock_misbehave("devices");
+    if (type != CL_DEVICE_TYPE_ALL && type >= CL_DEVICE_TYPE_CUSTOM << 1)
+        return CL_INVALID_DEVICE_TYPE;
     for (unsigned i = 0; i < mock_device_count; i++) {
         const union api_table *data = ((const struct mock_object *)platform)->data;
         if (!(mock_devices[i].type & type) && (type != CL_DEVICE_TYPE_DEFAULT || i))
@@ -84,6 +88,16 @@ static cl_int device_info(cl_device_id id, cl_device_info param, ANSWER)
         return GIVE(cl_device_type, device->type);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return GIVE(cl_uint, 1);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+        return GIVE(size_t, 256);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return give((struct room){size, value, size_ret}, (size_t[]){256, 256, 64},
+                    3 * sizeof(size_t));
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+        return GIVE(cl_ulong, 32 << 10);
+    case CL_DEVICE_QUEUE_PROPERTIES:
+        return GIVE(cl_command_queue_properties,
+                    mock_word("no_profiling", NULL) ? 0 : CL_QUEUE_PROFILING_ENABLE);
     case CL_DEVICE_NAME:
         snprintf(text, sizeof text, "%s-%u", mock_word("name", "mock"), device->index);
         return GIVE_TEXT(text);
@@ -93,7 +107,14 @@ static cl_int device_info(cl_device_id id, cl_device_info param, ANSWER)
         return GIVE(cl_platform_id, (cl_platform_id)mock_platforms);
     case CL_DEVICE_VENDOR_ID:
         return GIVE(cl_uint, mock_number("vendor", 1));
+    case AMD_TOPOLOGY:
+        return give((struct room){size, value, size_ret},
+                    (cl_uchar[24]){AMD_TOPOLOGY_IS_PCIE, [AMD_TOPOLOGY_BUS] =
+                                                             (cl_uchar)pci_bus(device->index)},
+                    24);
     case CL_DEVICE_EXTENSIONS:
+        if (mock_word("amd_topology", NULL))
+            return GIVE_TEXT("cl_amd_device_attribute_query");
         return GIVE_TEXT(mock_word("pci", NULL) ? "cl_khr_pci_bus_info cl_khr_device_uuid" : "");
     case CL_DEVICE_PCI_BUS_INFO_KHR:
         return GIVE(cl_device_pci_bus_info_khr, 0, pci_bus(device->index), 0, 0);
@@ -138,8 +159,29 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device UNU
     mock_note(API_clCreateCommandQueue);
     if (flags & CL_QUEUE_PROFILING_ENABLE && mock_word("no_profiling", NULL))
         return api_fail(errcode, CL_INVALID_QUEUE_PROPERTIES);
+    struct mock_object *queue = mock_new_object(context);
     api_fail(errcode, CL_SUCCESS);
-    return mock_new_object(context);
+    queue->flags = flags;
+    return (cl_command_queue)queue;
+}
+
+static cl_int queue_info(cl_command_queue queue, cl_command_queue_info param, ANSWER)
+{
+    mock_note(API_clGetCommandQueueInfo);
+    return param == CL_QUEUE_PROPERTIES
+               ? GIVE(cl_command_queue_properties, ((const struct mock_object *)queue)->flags)
+               : CL_SUCCESS;
+}
+
+static cl_int set_queue_property(cl_command_queue handle, cl_command_queue_properties flags,
+                                 cl_bool enable, cl_command_queue_properties *old)
+{
+    struct mock_object *queue = (struct mock_object *)handle;
+    mock_note(API_clSetCommandQueueProperty);
+    if (old)
+        *old = queue->flags;
+    queue->flags = enable ? queue->flags | flags : queue->flags & ~flags;
+    return CL_SUCCESS;
 }
 
 static cl_int program_info(cl_program program UNUSED, cl_program_info param, ANSWER)
@@ -170,7 +212,20 @@ static cl_int kernel_info(cl_kernel kernel UNUSED, cl_kernel_info param, ANSWER)
     mock_note(API_clGetKernelInfo);
     if (param == CL_KERNEL_FUNCTION_NAME)
         return GIVE_TEXT(mock_word("kernel", "scale"));
+    if (param == CL_KERNEL_PROGRAM) /* Any object will do. */
+        return GIVE(cl_program, (cl_program)mock_platforms);
     return param == CL_KERNEL_NUM_ARGS ? GIVE(cl_uint, 3) : CL_INVALID_VALUE;
+}
+
+static cl_int group_info(cl_kernel kernel UNUSED, cl_device_id device UNUSED,
+                         cl_kernel_work_group_info param, ANSWER)
+{
+    mock_note(API_clGetKernelWorkGroupInfo);
+    if (param == CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
+        return give((struct room){size, value, size_ret}, (size_t[3]){0}, 3 * sizeof(size_t));
+    if (param == CL_KERNEL_LOCAL_MEM_SIZE)
+        return GIVE(cl_ulong, 0);
+    return param == CL_KERNEL_WORK_GROUP_SIZE ? GIVE(size_t, 128) : CL_SUCCESS;
 }
 
 /* Every command takes 10 us, by a clock an hour ahead of the host's. */
@@ -197,10 +252,13 @@ void mock_fill_answers(union api_table *table)
     table->clCreateContext = create_context;
     table->clGetContextInfo = context_info;
     table->clCreateCommandQueue = create_queue;
+    table->clGetCommandQueueInfo = queue_info;
+    table->clSetCommandQueueProperty = set_queue_property;
     table->clGetProgramInfo = program_info;
     table->clBuildProgram = build_program;
     table->clGetProgramBuildInfo = build_info;
     table->clGetKernelInfo = kernel_info;
+    table->clGetKernelWorkGroupInfo = group_info;
     table->clGetEventProfilingInfo = profiling_info;
     table->clGetExtensionFunctionAddress = mock_lookup;
     table->clGetExtensionFunctionAddressForPlatform = lookup_for_platform;

@@ -12,13 +12,18 @@ const char *mock_last_call(void)
     return api_calls[last].name;
 }
 
-void mock_note(enum api_id id)
+cl_int mock_note(enum api_id id)
 {
     /* Not written needlessly, or the benchmark's threads would fight over it. */
     if (UNLIKELY(atomic_load_explicit(&last, memory_order_relaxed) != id))
         atomic_store_explicit(&last, id, memory_order_relaxed);
-    if (UNLIKELY(watched[id]))
+    if (LIKELY(!watched[id]))
+        return CL_SUCCESS;
+    mock_log("asked", api_calls[id].name);
+    cl_int error = (cl_int)mock_number(api_calls[id].name, 0);
+    if (error == CL_SUCCESS)
         mock_misbehave(api_calls[id].name);
+    return error;
 }
 
 void *mock_new_object(const void *parent)
@@ -47,7 +52,9 @@ static void give_event(cl_event *event)
     static type mock_##id(API_PARAMS(__VA_ARGS__)) \
     { \
         API_EACH(USE, API_BLANK, __VA_ARGS__) \
-        mock_note(API_##id); \
+        cl_int refusal = mock_note(API_##id); \
+        if (UNLIKELY(refusal != CL_SUCCESS)) \
+            API_FAIL_##kind(refusal); \
         SUCCEED_##kind; \
     }
 #define GAP(name)
@@ -72,7 +79,7 @@ void mock_fill(union api_table *table)
     memcpy(table->slot, all, sizeof table->slot);
     mock_fill_answers(table);
     for (enum api_id id = 0; id < API_CALLS; id++)
-        watched[id] = mock_word(api_calls[id].name, NULL);
+        watched[id] = mock_word(api_calls[id].name, NULL) || mock_word("asked", NULL);
 }
 
 void *mock_extension(const char *name)

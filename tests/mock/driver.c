@@ -20,6 +20,7 @@ static struct {
 } published;
 static const union api_table *table = &published.table;
 static bool came_late;
+static pthread_t opener;
 
 const char *mock_word(const char *key, const char *otherwise)
 {
@@ -36,11 +37,33 @@ unsigned mock_number(const char *key, unsigned otherwise)
     return text ? (unsigned)strtoul(text, NULL, 0) : otherwise;
 }
 
+void mock_log(const char *key, const char *line)
+{
+    FILE *file = mock_word(key, NULL) ? fopen(mock_word(key, ""), "ae") : NULL;
+    if (!file)
+        return;
+    fprintf(file, "%s\n", line);
+    fclose(file);
+}
+
+static void sign_and_await(const char *sign, const char *awaited)
+{
+    FILE *file = sign ? fopen(sign, "we") : NULL;
+    if (file)
+        fclose(file);
+    while (access(awaited, F_OK) != 0)
+        sleep_ns(MILLISECOND);
+}
+
 void mock_misbehave(const char *when)
 {
     const char *how = mock_word(when, NULL);
     if (!how || access(mock_word("if", "."), F_OK) != 0)
         return;
+    if (strcmp(how, "await") == 0) {
+        sign_and_await("asked", "go");
+        return;
+    }
     if (strcmp(how, "exit") == 0)
         exit(3);
     while (strcmp(how, "hang") == 0)
@@ -118,10 +141,8 @@ __attribute__((constructor)) static void open_mock(void)
         i++;
     if (file)
         fclose(file);
-    if ((file = mock_word("log", NULL) ? fopen(mock_word("log", ""), "ae") : NULL)) {
-        fprintf(file, "%s\n", getenv("OCLMUX_IN_TRIAL") ? "trial" : "program");
-        fclose(file);
-    }
+    mock_log("log", getenv("OCLMUX_IN_TRIAL") ? "trial" : "program");
+    opener = pthread_self();
     if (mock_word("chatter", NULL) && puts("chatter") >= 0)
         fflush(stdout);
     meet_others();
@@ -160,6 +181,8 @@ static void start_runtime(void)
     const char *reenter = mock_word("reenter", NULL);
     pthread_t thread;
     mock_misbehave("query");
+    if (mock_word("own_thread", NULL) && !pthread_equal(opener, pthread_self()))
+        abort();
     if (mock_word("delay", NULL))
         sleep_ns(mock_number("delay", 0) * MILLISECOND);
     if (mock_word("dlopen", NULL))
@@ -169,11 +192,7 @@ static void start_runtime(void)
     else if (reenter && pthread_create(&thread, NULL, call_the_loader, mock_devices) == 0)
         pthread_join(thread, NULL);
     /* A driver that waits for its neighbour proves that the two were asked at once. */
-    FILE *sign = mock_word("signs", NULL) ? fopen(mock_word("signs", ""), "we") : NULL;
-    if (sign)
-        fclose(sign);
-    while (access(mock_word("awaits", "."), F_OK) != 0)
-        sleep_ns(MILLISECOND);
+    sign_and_await(mock_word("signs", NULL), mock_word("awaits", "."));
 }
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *found)
@@ -207,6 +226,7 @@ static cl_int set_dispatch_data(struct mock_object *platform, const union api_ta
 
 void *mock_lookup(const char *name)
 {
+    mock_log("asked", name);
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
         return API_ADDRESS(list_platforms);
     if (strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)

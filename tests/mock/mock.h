@@ -6,6 +6,7 @@
 /* What it has, with the defaults:
  *   name=mock suffix=MOCK version=3.1 platforms=1 gpus=0 cpus=1 vendor=1 kernel=scale
  *   pci=BUS[,BUS...]  its devices' PCI buses, in hexadecimal
+ *   amd_topology      give those in AMD's own way instead, which has no PCI domain
  *   extensions        hand out all known extension functions
  *   offers=FUNCTION   hand out this unknown one
  *   commands=PATCH    cl_khr_command_buffer is revision 0.9.PATCH
@@ -20,11 +21,16 @@
  *   named=FUNCTION    hand out clGetKernelSuggestedLocalWorkSize or another slot under this name
  *   bound=FUNCTION    fill that slot with the process's global function of the name
  * Its faults:
- *   WHEN=HOW          at open, query, devices, later or a call's name: segv, abort, exit, hang, kill
+ *   WHEN=HOW          at open, query, devices, later or a call's name: segv, abort, exit, hang, kill;
+ *                     or await, which makes the file "asked" and waits for the file "go"
+ *   CALL=-CODE        a call that has no answer of its own fails with that error
  *   if=FILE           only while that file exists
+ *   own_thread        abort unless the first query comes from the thread that opened it
  *   error=CODE        answer the query for platforms with this
  *   rival=VARIABLE    abort in the company of another driver that names the same variable
  *   after=VARIABLE    offer no platform if a driver with sets=VARIABLE was opened before
+ * What it tells:
+ *   asked=FILE        append the name of each call, and of each function that is looked up
  * When it is opened:
  *   chatter           write a line to stdout
  *   log=FILE          append "trial" or "program"
@@ -46,6 +52,7 @@ struct mock_object {
     const union api_table *data;
     cl_device_type type;
     unsigned index;
+    cl_command_queue_properties flags;
 };
 
 enum { MOCK_PLATFORMS = 4, MOCK_DEVICES = 16 };
@@ -56,6 +63,8 @@ extern unsigned mock_device_count;
 /* The value of a word; "" if it has none; `otherwise` if it is absent. */
 const char *mock_word(const char *key, const char *otherwise);
 unsigned mock_number(const char *key, unsigned otherwise);
+/* Appends a line to the file that the word names, if it has that word. */
+void mock_log(const char *key, const char *line);
 void mock_misbehave(const char *when);
 /* The table that new objects carry, given that of their parent. */
 void mock_adopt(struct mock_object *object, const struct mock_object *parent);
@@ -65,7 +74,8 @@ void *mock_lookup(const char *name);
 void mock_fill(union api_table *table);
 void mock_fill_answers(union api_table *table);
 void *mock_new_object(const void *parent); /* `parent` may be NULL */
-void mock_note(enum api_id id);
+/* Returns the error that the call is to fail with, or CL_SUCCESS. */
+cl_int mock_note(enum api_id id);
 void *mock_extension(const char *name);
 
 /* A query that all mocks answer: the name of the last call that reached this one. */
