@@ -12,12 +12,20 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wno-missing-field-initializers
 # The library has some 2,000 tiny functions, so only the exports are aligned.
 AM_CFLAGS = -std=c11 -fvisibility=hidden -falign-functions=1 -ffunction-sections -fdata-sections $(WARNINGS)
+# What runs once, or waits for the kernel or a driver anyway, is compiled for size.
+COLD = src/config/% src/discover/% src/loader/% src/trial/% src/base/% src/format/outfile.% \
+	src/layers/liblayers_la-% src/layers/text/%
+WARM = src/loader/route% src/base/text.% src/base/map.% src/base/heap.% src/base/json.% \
+	src/layers/liblayers_la-generic.%
+FOR_SIZE = $(if $(filter $(COLD),$(filter-out $(WARM),$@)),-Os)
+CFLAGS = $(subst -O2,-O2 $(FOR_SIZE),@CFLAGS@)
 AM_LDFLAGS = -Wl,--gc-sections
 
-noinst_LTLIBRARIES = libcore.la liblayers.la libmemory.la libanalyze.la
+noinst_LTLIBRARIES = libcore.la liblayers.la libdata.la libmemory.la libanalyze.la
 CORE = libcore.la $(INIH_LIBS)
 libcore_la_SOURCES =
 liblayers_la_SOURCES =
+libdata_la_SOURCES =
 libmemory_la_SOURCES =
 libanalyze_la_SOURCES =
 oclmux_SOURCES =
@@ -50,7 +58,7 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/./oclmux/'
 
 bin_PROGRAMS = oclmux
-oclmux_LDADD = libanalyze.la $(CORE) $(ZSTD_LIBS)
+oclmux_LDADD = libanalyze.la libdata.la $(CORE) $(ZSTD_LIBS)
 
 # Not built with the user's flags: it needs its tail call, and goes into programs of any kind.
 private_DATA = liboclmux-redirect.so

@@ -2,7 +2,7 @@ AC_INIT([oclmux], m4_esyscmd_s([sed -n 's/^#define OCLMUX_VERSION "\(.*\)"/\1/p'
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
 AC_CONFIG_HEADERS([build-config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability tar-ustar])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability -Wno-gnu tar-ustar])
 AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_CPP

@@ -68,7 +68,7 @@ const char *pointer_parse(const char *path, struct text *text, const char **why)
     struct lines lines = lines_of(text);
     for (char *line; (line = lines_next_whole(&lines));) {
         char whole[PATH_MAX] = "";
-        strncat(whole, line + strspn(line, " \t"), sizeof whole - 1);
+        strncpy(whole, line + strspn(line, " \t"), sizeof whole - 1);
         const char *content = lines_content(line);
         if (!*content)
             continue;

@@ -110,7 +110,7 @@ static const struct cache *open_cache(size_t *size)
 
 static const char *cached(const char *name)
 {
-    size_t size;
+    size_t size = 0;
     const struct cache *cache = open_cache(&size);
     const char *strings = (const char *)cache;
     size_t length = strlen(name) + 1;

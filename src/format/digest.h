@@ -8,6 +8,3 @@ struct digest {
 };
 
 struct digest digest_of(const void *data, size_t size);
-
-/* For digest.c: the same function for x86 processors with AVX2, where it is twice as fast. */
-struct digest digest_with_avx2(const void *data, size_t size);

@@ -1,5 +1,5 @@
 /* xxHash picks its instructions when it is compiled, so this is a second copy. */
-#include "format/digest.h"
+#include "format/digest_avx2.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -15,10 +15,11 @@
 #define XXH_VECTOR XXH_AVX2
 #include <xxhash.h>
 
-struct digest digest_with_avx2(const void *data, size_t size)
+void digest_with_avx2(const void *data, size_t size, uint64_t *low, uint64_t *high)
 {
     XXH128_hash_t hash = XXH3_128bits(data, size);
-    return (struct digest){hash.low64, hash.high64};
+    *low = hash.low64;
+    *high = hash.high64;
 }
 
 #ifdef __clang__

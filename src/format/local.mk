@@ -1,9 +1,5 @@
 libcore_la_SOURCES += \
-	src/format/captured.c \
 	src/format/describe.c \
-	src/format/digest.c \
-	src/format/digest_avx2.c \
-	src/format/launch_list.c \
 	src/format/faults.c \
 	src/format/objects.c \
 	src/format/outfile.c \
@@ -14,3 +10,10 @@ libcore_la_SOURCES += \
 	src/format/stream.c \
 	src/format/ticks.c \
 	src/format/writer.c
+
+# Captured data, which the library proper never touches.
+libdata_la_SOURCES += \
+	src/format/captured.c \
+	src/format/digest.c \
+	src/format/digest_avx2.c \
+	src/format/launch_list.c

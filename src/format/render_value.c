@@ -1,6 +1,6 @@
 /* The text of values. */
+#include "format/render_value.h"
 #include "api/constants.h"
-#include "format/render.h"
 
 enum { TEXT_SHOWN = 4096, ITEMS_SHOWN = 64, BYTES_SHOWN = 128 };
 

@@ -19,6 +19,7 @@
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static atomic_bool starting, started;
+static struct lib_face *_Atomic face;
 
 /* If the process forks while another thread is in here, glibc lets the child run it afresh. */
 static void start(void)
@@ -27,9 +28,9 @@ static void start(void)
     if (atomic_exchange(&starting, true))
         loader_forget();
     driver_thread = true;
-    lookup_start(&lib_exports);
+    lookup_start(face->exports);
     if (!env_get(ENV_IN_TRIAL)) {
-        config_load(linker_file_of(&lib_exports), program_invocation_short_name);
+        config_load(linker_file_of(face->exports), program_invocation_short_name);
         config_start_log();
         loader_gather();
         trial_load_drivers(arrange_needs());
@@ -42,11 +43,11 @@ static void start(void)
     const struct platform *first = shown_get()->chosen;
     if (entry == &routers_table)
         route_open_shortcuts(first ? first->id : NULL);
-    lib_entry = entry;
+    face->entry = entry;
     started = true;
 }
 
-const union api_table *lib_start(const void *object)
+const union api_table *lib_start(const void *object, struct lib_face *own_face)
 {
     /* While we start, only a driver or a layer can hold an object. It may be calling from a thread
      * of its own that start-up is waiting for. */
@@ -56,11 +57,12 @@ const union api_table *lib_start(const void *object)
     int cancel;
     const void *caller = chain_caller;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
+    face = own_face;
     pthread_once(&once, start);
     pthread_setcancelstate(cancel, NULL);
     chain_caller = caller;
     errno = error;
-    return lib_entry;
+    return face->entry;
 }
 
 /* hashcat and OpenCV dlopen "libOpenCL.so", a name that a preloaded libOpenCL.so.1 does not answer

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/output.h"
+#include "format/describe.h"
 #include "fuzz.h"
 #include "report/listing.h"
 #include "report/report.h"
@@ -82,7 +83,7 @@ static void fuzz_records(const uint8_t *data, size_t size)
 {
     enum { FIRST = 8 * CHUNK_ALIGN, SIZE = 16 * CHUNK_ALIGN };
     TEXT(schema);
-    schema_write(&schema);
+    describe_calls(&schema);
     const struct file_header header = {
         FORMAT_MAGIC,
         FORMAT_VERSION,

@@ -56,3 +56,32 @@ declare -gA may_use=(
         grep -owFf variables "$page" | sort -u | comm -13 - <(sort variables) | sed "s|$| is not in $page|"
     done
 }
+
+# uses FOLDER: "A B" for each file A of it that uses a symbol or the header of its file B. The
+# trial's helper stands in for two functions of the C library.
+uses() {
+    local object name
+    find "$BUILT/../src/$1" -name '*.o' | while read -r object; do
+        name=${object##*/}
+        nm -Pg "$object" | grep -vwE '^(fork|pthread_create)' | sed "s|^|$(basename "${name#*_la-}" .o) |"
+    done | awk '$3 == "U" { wants[$1 " " $2] } $3 != "U" { home[$2] = $1 }
+        END { for (each in wants) if (split(each, is) && is[2] in home) print is[1], home[is[2]] }'
+    grep -roP --include='*.[ch]' "#include \"$1/\\K[\\w/]+(?=\\.h)" "$SOURCE/../src/$1" |
+        sed -E 's|.*/(\w+)\.[ch]:(.*/)?|\1 |'
+}
+
+# bats test_tags=plain
+@test "no folder has a circle of files" {
+    uses model | grep -x 'loop update' | uniq
+    prints 'loop update'
+    for folder in "${!may_use[@]}"; do
+        uses "$folder" | tsort >/dev/null
+    done
+}
+
+# bats test_tags=plain
+@test "the stripped library is small" {
+    strip -o stripped "$LIB"
+    bytes=$(stat -c %s stripped)
+    test "$bytes" -lt 500000
+}
