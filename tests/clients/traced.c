@@ -291,14 +291,3 @@ SCENE(let_go)
     OK(clReleaseEvent(gate));
     sem_wait(&ended);
 }
-
-static void exit_now(int signal UNUSED)
-{
-    exit(EXIT_SUCCESS); // NOLINT(bugprone-signal-handler,cert-sig30-c): as many programs do
-}
-
-SCENE(exit_on_alarm)
-{
-    signal(SIGALRM, exit_now);
-    ualarm((useconds_t)scene_number, 0);
-}

@@ -66,7 +66,7 @@ selects() {
 
 @test "each launcher's rank beats Slurm's" {
     node
-    for name in OMPI_COMM_WORLD_LOCAL_RANK MPI_LOCALRANKID MV2_COMM_WORLD_LOCAL_RANK PALS_LOCAL_RANKID \
+    for name in OMPI_COMM_WORLD_LOCAL_RANK MPI_LOCALRANKID MVP_COMM_WORLD_LOCAL_RANK MV2_COMM_WORLD_LOCAL_RANK PALS_LOCAL_RANKID \
         FLUX_TASK_LOCAL_ID; do
         env OCL_BIND=rank SLURM_LOCALID=0 $name=1 client devices
         prints big-2
@@ -144,4 +144,18 @@ END
 # bats test_tags=real,mpi,plain
 @test "an MPICH job gets a device for each rank, and one recording" {
     real_job mpich
+}
+
+@test "PMI_RANK hides no launcher's job" {
+    mock a
+    for job in 1 2; do
+        for rank in $((job - 1)) $((job + 1)); do
+            FLUX_JOB_ID=f$job FLUX_TASK_RANK=$rank PMI_RANK=$rank OCL_RECORD=flux client platforms
+            SLURM_JOB_ID=9 SLURM_STEP_ID=$job SLURM_PROCID=$rank PMI_RANK=$rank OCL_RECORD=pmi2 client platforms
+        done
+    done >/dev/null
+    for folder in flux pmi2; do
+        oclmux report --json --run 2 $folder | jq -c '[.ranks[].rank] | sort'
+        prints '[1,3]'
+    done
 }

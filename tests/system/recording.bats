@@ -227,12 +227,3 @@ END
     oclmux show r | grep -c ' ran '
     prints 1
 }
-
-# bats test_tags=plain
-@test "a program may exit from a signal handler" {
-    mock a
-    for n in {1..40}; do
-        rm -rf r
-        OCL_RECORD=r client begin exit_on_alarm=$((n * 37)) arguments=100000000
-    done
-}

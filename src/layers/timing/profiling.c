@@ -17,9 +17,15 @@ struct queue {
     struct attachment attachment;
     atomic_bool profiles; /* in the driver */
     atomic_bool hidden;   /* although the program believes that it does not */
+    bool refuses_times;   /* as its driver would without profiling */
     bool list_changed;    /* the driver got another list of properties than `asked` */
     struct property_list asked;
     struct held_queue events;
+};
+
+struct device {
+    struct attachment attachment;
+    atomic_bool was_tried, refuses_times;
 };
 
 static const struct layer *owner;
@@ -30,10 +36,28 @@ static struct queue *find(cl_command_queue handle)
     return (struct queue *)registry_find(owner, TYPE_QUEUE, handle);
 }
 
-static bool is_hidden(cl_command_queue handle)
+/* Some drivers give times even for a queue without profiling, and programs come to rely on it. */
+static bool refuses_times(cl_context context, cl_device_id handle)
 {
-    const struct queue *queue = find(handle);
-    return queue && queue->hidden;
+    KEEP_ERRNO;
+    struct device *device =
+        (struct device *)registry_attach(owner, TYPE_DEVICE, handle, sizeof *device);
+    if (!device || device->was_tried)
+        return !device || device->refuses_times;
+    cl_command_queue plain = chain_driver.clCreateCommandQueue(context, handle, 0, NULL);
+    cl_event event = NULL;
+    cl_ulong time;
+    device->refuses_times =
+        !plain || chain_driver.clEnqueueMarker(plain, &event) != CL_SUCCESS ||
+        chain_driver.clFinish(plain) != CL_SUCCESS ||
+        chain_driver.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof time, &time,
+                                             NULL) != CL_SUCCESS;
+    device->was_tried = true;
+    if (event)
+        chain_driver.clReleaseEvent(event);
+    if (plain)
+        chain_driver.clReleaseCommandQueue(plain);
+    return device->refuses_times;
 }
 
 struct held_queue *profiling_events(cl_command_queue handle)
@@ -42,17 +66,25 @@ struct held_queue *profiling_events(cl_command_queue handle)
     return queue && queue->profiles ? &queue->events : NULL;
 }
 
-/* `flags` are the program's, and `asked` its list if the driver got another. */
-static cl_command_queue remember(cl_command_queue handle, cl_command_queue_properties flags,
-                                 bool forced, const struct property_list *asked)
+/* What the program asked for. */
+struct wish {
+    cl_context context;
+    cl_device_id device;
+    cl_command_queue_properties flags;
+};
+
+/* `asked` is the program's list if the driver got another. */
+static cl_command_queue remember(cl_command_queue handle, struct wish wish, bool forced,
+                                 const struct property_list *asked)
 {
     KEEP_ERRNO;
     struct queue *queue = (struct queue *)registry_attach(owner, TYPE_QUEUE, handle, sizeof *queue);
     if (!queue)
         return handle;
-    queue->profiles = forced || flags & PROFILING;
+    queue->profiles = forced || wish.flags & PROFILING;
+    queue->refuses_times = !forced || refuses_times(wish.context, wish.device);
     queue->hidden = forced;
-    queue->events.out_of_order = flags & OUT_OF_ORDER;
+    queue->events.out_of_order = wish.flags & OUT_OF_ORDER;
     queue->list_changed = asked;
     if (asked)
         queue->asked = *asked;
@@ -71,10 +103,10 @@ static cl_command_queue create_with_flags(cl_context context, cl_device_id devic
     cl_command_queue queue =
         can_force(flags) ? next->clCreateCommandQueue(context, device, flags | PROFILING, errcode)
                          : NULL;
+    const struct wish wish = {context, device, flags};
     if (queue)
-        return remember(queue, flags, true, NULL);
-    return remember(next->clCreateCommandQueue(context, device, flags, errcode), flags, false,
-                    NULL);
+        return remember(queue, wish, true, NULL);
+    return remember(next->clCreateCommandQueue(context, device, flags, errcode), wish, false, NULL);
 }
 
 /* False if the list cannot be read, or leaves no room for one more property. */
@@ -112,9 +144,10 @@ static cl_command_queue create_by(__typeof__(next->clCreateCommandQueueWithPrope
     const struct property_list forced = with_profiling(asked);
     cl_command_queue queue =
         copied && can_force(flags) ? create(context, device, forced.item, errcode) : NULL;
+    const struct wish wish = {context, device, flags};
     if (queue)
-        return remember(queue, flags, true, &asked);
-    return remember(create(context, device, properties, errcode), flags, false, NULL);
+        return remember(queue, wish, true, &asked);
+    return remember(create(context, device, properties, errcode), wish, false, NULL);
 }
 
 static cl_command_queue create_with_list(cl_context context, cl_device_id device,
@@ -131,26 +164,40 @@ static cl_command_queue create_with_list_khr(cl_context context, cl_device_id de
                      errcode);
 }
 
+static cl_command_queue_properties real_flags(cl_command_queue handle)
+{
+    KEEP_ERRNO;
+    cl_command_queue_properties flags = 0;
+    chain_driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
+    return flags;
+}
+
+/* Returns whether the queue then profiles. Oclgrind answers such a call with success, and no more.
+ */
+static bool switch_profiling(cl_command_queue handle, cl_bool on)
+{
+    KEEP_ERRNO;
+    chain_driver.clSetCommandQueueProperty(handle, PROFILING, on, NULL);
+    return real_flags(handle) & PROFILING;
+}
+
+/* The program's call finds the queue as the program believes it to be, if the driver lets it. */
 static cl_int set_property(cl_command_queue handle, cl_command_queue_properties flags,
                            cl_bool enable, cl_command_queue_properties *old)
 {
-    /* Oclgrind succeeds without giving the old flags. */
     const cl_command_queue_properties unwritten = ~(cl_command_queue_properties)0;
     cl_command_queue_properties given = unwritten;
+    struct queue *queue = find(handle);
+    if (!queue)
+        return next->clSetCommandQueueProperty(handle, flags, enable, old);
+    bool stays_forced = queue->hidden && switch_profiling(handle, CL_FALSE);
     cl_int status = next->clSetCommandQueueProperty(handle, flags, enable, old ? &given : NULL);
     if (old && given != unwritten)
-        *old = is_hidden(handle) ? given & ~PROFILING : given;
-    struct queue *queue = status == CL_SUCCESS ? find(handle) : NULL;
-    if (!queue)
-        return status;
-    KEEP_ERRNO;
-    if (flags & OUT_OF_ORDER)
-        queue->events.out_of_order = enable;
-    if (flags & PROFILING) {
-        queue->hidden = !enable && chain_driver.clSetCommandQueueProperty(
-                                       handle, PROFILING, CL_TRUE, NULL) == CL_SUCCESS;
-        queue->profiles = enable || queue->hidden;
-    }
+        *old = stays_forced ? given & ~PROFILING : given;
+    cl_command_queue_properties now = real_flags(handle);
+    queue->hidden = stays_forced || (can_force(now) && switch_profiling(handle, CL_TRUE));
+    queue->profiles = queue->hidden || now & PROFILING;
+    queue->events.out_of_order = now & OUT_OF_ORDER;
     return status;
 }
 
@@ -190,7 +237,8 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info param, size_t
     cl_command_queue queue = NULL;
     chain_driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue,
                                 NULL);
-    if (is_hidden(queue))
+    const struct queue *known = find(queue);
+    if (known && known->hidden && known->refuses_times)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return next->clGetEventProfilingInfo(event, param, size, value, size_ret);
 }
