@@ -13,7 +13,7 @@
 
 #include <CL/cl.h>
 
-#define OCLMUX_VERSION "0.1.0"
+#define OCLMUX_VERSION "0.2.0"
 
 typedef void (*oclmux_function_)(void);
 

@@ -150,11 +150,17 @@ struct unseen *unseen_start(const struct strings *arguments, const struct string
     return unseen;
 }
 
+void unseen_release(struct unseen *unseen)
+{
+    if (unseen)
+        flag_raise(&unseen->released);
+}
+
 void unseen_finish(struct unseen *unseen)
 {
     if (!unseen)
         return;
-    flag_raise(&unseen->released);
+    unseen_release(unseen);
     pthread_join(unseen->thread, NULL);
     munmap(unseen, sizeof *unseen);
 }

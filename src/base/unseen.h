@@ -12,7 +12,8 @@ struct unseen;
  * It may then go on running until its stdin ends. NULL if nothing was started. */
 struct unseen *unseen_start(const struct strings *arguments, const struct strings *environment,
                             struct text *output);
-/* Ends its stdin, and waits until it is gone. Accepts NULL. */
+/* These two end its stdin, and the second waits until it is gone. They accept NULL. */
+void unseen_release(struct unseen *unseen);
 void unseen_finish(struct unseen *unseen);
 
 /* Like fork. The copy has no signal handlers, and its exit runs no handler of the host's. A lock

@@ -128,6 +128,11 @@ const char *client_settle(struct client *client, struct plan *plan)
     return outcome;
 }
 
+void client_release_helper(const struct client *client)
+{
+    unseen_release(client->staying);
+}
+
 void client_dismiss_helper(struct client *client)
 {
     unseen_finish(client->staying);

@@ -17,7 +17,8 @@ struct client {
 
 /* Turns a proposed plan into a tried one, if it can. Returns what it did, in words. */
 const char *client_settle(struct client *client, struct plan *plan);
-/* Once the program has started its drivers. When it returns, the helper is gone. */
+/* Once the program has started its drivers, the helper may go; the second waits until it has. */
+void client_release_helper(const struct client *client);
 void client_dismiss_helper(struct client *client);
 /* Makes the next start run a trial. */
 void client_forget_plan(const struct client *client);

@@ -114,6 +114,7 @@ const char *trial_load_drivers(struct needs needs)
     marking.of_start = mark_take(marking.path);
     driver_watcher = &during_start;
     load_drivers(order, plan.count, plan.overlap);
+    client_release_helper(&client);
     load_device_counts(order, plan.count, needs);
     if (!went_as_planned(&plan))
         client_forget_plan(&client);

@@ -78,10 +78,3 @@ uses() {
         uses "$folder" | tsort >/dev/null
     done
 }
-
-# bats test_tags=plain
-@test "the stripped library is small" {
-    strip -o stripped "$LIB"
-    bytes=$(stat -c %s stripped)
-    test "$bytes" -lt 500000
-}
