@@ -34,7 +34,7 @@ static size_t tasks_wanted(const struct attempt *attempt, const struct plan *pla
     status_read(keep_format("%d", attempt->child), &status);
     size_t tasks = status_number(&status, "Threads") + SPARE_TASKS;
     FOR_EACH_ENTRY (each, plan)
-        tasks += attempt->drivers[each->driver].candidate->key[DRIVER_CONCURRENT].number;
+        tasks += attempt->drivers[each->driver].candidate->key[DRIVER_CONCURRENT].number != 0;
     return tasks;
 }
 
