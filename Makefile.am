@@ -21,12 +21,12 @@ FOR_SIZE = $(if $(filter $(COLD),$(filter-out $(WARM),$@)),-Os)
 CFLAGS = $(subst -O2,-O2 $(FOR_SIZE),@CFLAGS@)
 AM_LDFLAGS = -Wl,--gc-sections
 
-noinst_LTLIBRARIES = libcore.la liblayers.la libdata.la libmemory.la libanalyze.la
+noinst_LTLIBRARIES = libcore.la liblayers.la libdata.la libmodule.la libanalyze.la
 CORE = libcore.la $(INIH_LIBS)
 libcore_la_SOURCES =
 liblayers_la_SOURCES =
 libdata_la_SOURCES =
-libmemory_la_SOURCES =
+libmodule_la_SOURCES =
 libanalyze_la_SOURCES =
 oclmux_SOURCES =
 BUILT_SOURCES = catalogue.inc
@@ -40,11 +40,13 @@ include src/loader/local.mk
 include src/trial/local.mk
 include src/format/local.mk
 include src/layers/local.mk
-include src/layers/capture/local.mk
 include src/reader/local.mk
 include src/model/local.mk
 include src/check/local.mk
 include src/report/local.mk
+include src/source/local.mk
+include src/replay/local.mk
+include src/worker/local.mk
 include src/cli/local.mk
 
 lib_LTLIBRARIES = libOpenCL.la
@@ -58,15 +60,21 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 	-Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/./oclmux/'
 
 bin_PROGRAMS = oclmux
-oclmux_LDADD = libanalyze.la libdata.la $(CORE) $(ZSTD_LIBS)
+oclmux_LDADD = libanalyze.la libdata.la $(CORE) $(ZSTD_LIBS) -lm
+
+private_LTLIBRARIES = layers.la
+layers_la_SOURCES = src/layers/module/entry.c
+layers_la_LIBADD = libmodule.la liblayers.la libdata.la $(CORE) $(ZSTD_LIBS)
+layers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,--exclude-libs,ALL -Wl,-z,nodelete
 
 # Not built with the user's flags: it needs its tail call, and goes into programs of any kind.
 private_DATA = liboclmux-redirect.so
 liboclmux-redirect.so: src/lib/redirect.c
 	$(AM_V_CCLD)$(CC) $(AM_CPPFLAGS) -I. $(CPPFLAGS) $(AM_CFLAGS) -O2 -fPIC -shared -o $@ $< $(LIBS)
 
+AS_BYTES = od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'
 catalogue.inc: conf/drivers.ini
-	$(AM_V_GEN)grep -v '^#' $< | od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(AM_V_GEN)grep -v '^#' $< | $(AS_BYTES) >$@
 exports.map: src/api/calls.def src/lib/versions.awk
 	$(AM_V_GEN)$(CPP) -P -x c '-DCALL(name,version,...)=version name' '-DGAP(name)=' $< | \
 		$(AWK) -f $(srcdir)/src/lib/versions.awk >$@
@@ -97,7 +105,7 @@ binary-dist: dist
 .PHONY: binary-dist
 
 install-data-hook:
-	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la'
+	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la' '$(DESTDIR)$(privatedir)/layers.la'
 	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/libOpenCL.so'
 	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/liboclmux.so'
 	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/oclmux'
@@ -105,7 +113,7 @@ install-data-hook:
 		$(INSTALL_DATA) $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux'
 
 uninstall-hook:
-	rm -f '$(DESTDIR)$(libdir)'/libOpenCL.so* '$(DESTDIR)$(privatedir)'/lib*.so
+	rm -f '$(DESTDIR)$(libdir)'/libOpenCL.so* '$(DESTDIR)$(privatedir)'/*.so
 	if cmp -s $(srcdir)/conf/oclmux.ini '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; then \
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 

@@ -26,7 +26,7 @@ UNITS = $(call found,tests/unit/*.c)
 # Check's macros use GNU C.
 tests/unit/%.found.o: FOUND_CFLAGS = -Wno-pedantic
 $(UNITS): %: %.found.o tests/unit/support/unit.found.o $(noinst_LTLIBRARIES)
-	$(AM_V_CCLD)$(LINK) $(filter %.o,$^) liblayers.la libmemory.la $(oclmux_LDADD) $(CHECK_LIBS) $(LIBS)
+	$(AM_V_CCLD)$(LINK) $(filter %.o,$^) liblayers.la libmodule.la $(oclmux_LDADD) $(CHECK_LIBS) $(LIBS)
 
 # Each call keeps its own line, for the tests of call sites.
 tests/clients/%.found.o: FOUND_CFLAGS = -g -fno-optimize-sibling-calls
@@ -79,7 +79,7 @@ FUZZED = tests/fuzz/binary.c tests/fuzz/text.c $(libcore_la_SOURCES) $(liblayers
 	$(libdata_la_SOURCES) $(libanalyze_la_SOURCES)
 fuzzer: $(FUZZED) $(BUILT_SOURCES)
 	$(AM_V_CCLD)clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		$(AM_CPPFLAGS) -I. $(CPPFLAGS) $(filter %.c,$^) $(INIH_LIBS) $(ZSTD_LIBS) -o $@
+		$(AM_CPPFLAGS) -I. $(CPPFLAGS) $(filter %.c,$^) $(INIH_LIBS) $(ZSTD_LIBS) -lm -o $@
 fuzz: fuzzer
 	$(srcdir)/tests/fuzz/run fuzzer $(SECONDS) $(TARGETS)
 

@@ -3,9 +3,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -156,6 +158,19 @@ bool folder_make(const char *path)
     const char *parent = path_folder(path);
     return errno == ENOENT && *parent && strcmp(parent, path) != 0 && folder_make(parent) &&
            (mkdir(path, 0700) == 0 || errno == EEXIST);
+}
+
+static int remove_entry(const char *path, const struct stat *is UNUSED, int kind UNUSED,
+                        struct FTW *place UNUSED)
+{
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 struct strings path_glob(const char *pattern)

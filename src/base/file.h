@@ -31,7 +31,8 @@ bool file_exists(const char *path);
 
 /* The paths in `folder` that end in `suffix` (any letter case), in byte order. */
 bool folder_list(const char *folder, const char *suffix, struct strings *paths);
-bool folder_make(const char *path); /* with its parents, private to the user */
+bool folder_make(const char *path);   /* with its parents, private to the user */
+void folder_remove(const char *path); /* with all that is in it */
 /* The paths that a shell pattern matches, in byte order. */
 struct strings path_glob(const char *pattern);
 

@@ -1,7 +1,9 @@
 #include "base/image.h"
 
 #include <link.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct search {
     uintptr_t address;
@@ -67,4 +69,13 @@ size_t image_count(void)
     struct image last;
     image_at(0, &last);
     return last.index;
+}
+
+uint64_t image_file(const struct image *image, char path[PATH_MAX])
+{
+    const char *given = *image->path ? image->path : "/proc/self/exe";
+    struct stat file;
+    if (!realpath(given, path))
+        snprintf(path, PATH_MAX, "%s", given);
+    return stat(path, &file) == 0 ? (uint64_t)file.st_mtime : 0;
 }

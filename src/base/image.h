@@ -1,6 +1,8 @@
 /* The executable and the libraries that are loaded in this process. */
 #pragma once
 
+#include <limits.h>
+
 #include "base/common.h"
 
 struct image {
@@ -14,6 +16,8 @@ struct image {
 
 /* The image and segment that hold `address`. Unlike dladdr, it searches no symbol table. */
 bool image_at(uintptr_t address, struct image *image);
+/* Puts the real path of its file in `path`, and returns when that was modified, or 0. */
+uint64_t image_file(const struct image *image, char path[PATH_MAX]);
 bool image_named(const char *path, struct image *image);
 size_t image_count(void);
 

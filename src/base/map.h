@@ -65,6 +65,10 @@ static inline uint64_t hash_number(uint64_t seed, uint64_t number)
     (vector_grow(&(vector)->item, &(vector)->room, (vector)->count, sizeof *(vector)->item) \
          ? &(vector)->item[(vector)->count++] \
          : NULL)
+/* Adds the value, and gives false if memory runs out. */
+#define VECTOR_PUSH(vector, ...) \
+    (vector_grow(&(vector)->item, &(vector)->room, (vector)->count, sizeof *(vector)->item) && \
+     ((vector)->item[(vector)->count++] = (__VA_ARGS__), true))
 #define VECTOR_SORT(vector, order) \
     ((vector)->count ? qsort((vector)->item, (vector)->count, sizeof *(vector)->item, order) \
                      : (void)0)

@@ -49,13 +49,17 @@ static void add_host_line(struct printer *printer, const struct site *site)
                 value_size(&line));
 }
 
+void findings_add_heading(struct text *out, const char *kind, bool is_note, bool colour)
+{
+    if (colour)
+        text_str(out, is_note ? "\033[1;36m" : "\033[1;31m");
+    text_format(out, "%s[%s]:%s ", is_note ? "note" : "error", kind, colour ? "\033[0m" : "");
+}
+
 static void print_finding(struct printer *printer, const struct finding *finding)
 {
     struct text *out = printer->out;
-    if (printer->colour)
-        text_str(out, finding->note ? "\033[1;36m" : "\033[1;31m");
-    text_format(out, "%s[%s]:%s ", finding->note ? "note" : "error",
-                finding_kind_name(finding->kind), printer->colour ? "\033[0m" : "");
+    findings_add_heading(out, finding_kind_name(finding->kind), finding->note, printer->colour);
     text_plain(out, finding->message);
     text_char(out, '\n');
     add_field(out, "in ", finding->place);
@@ -96,7 +100,7 @@ void findings_print(const struct findings *findings, struct text *out, bool colo
     text_char(out, '\n');
 }
 
-static void site_json(const struct site *site, struct json *json)
+void findings_site_json(const struct site *site, struct json *json)
 {
     struct place place = site_place(site);
     json_open(json, "site", '{');
@@ -119,7 +123,7 @@ void findings_json(const struct findings *findings, struct json *json)
         json_string(json, "kind", finding_kind_name(finding->kind));
         json_string(json, "severity", finding->note ? "note" : "error");
         json_string(json, "message", finding->message);
-        site_json(&finding->site, json);
+        findings_site_json(&finding->site, json);
         json_string(json, "process", finding->process);
         json_string(json, "call", finding->call);
         json_string(json, "detail", finding->detail);

@@ -8,3 +8,7 @@
 void findings_print(const struct findings *findings, struct text *out, bool colour);
 /* Adds keys to the object that is open. */
 void findings_json(const struct findings *findings, struct json *json);
+
+/* For others who report in the same way: "error[KIND]: ", and the key "site". */
+void findings_add_heading(struct text *out, const char *kind, bool is_note, bool colour);
+void findings_site_json(const struct site *site, struct json *json);

@@ -81,7 +81,7 @@ static void take_report(struct findings *findings, const char *report)
         return;
     struct finding *finding = findings_get(findings, kinds[row].kind, NULL, 0,
                                            hash_bytes(line, kernel, (size_t)kernel_size));
-    if (finding->count++)
+    if (finding->count++ || finding->message)
         return;
     const char *address = memmem(report, title, " address ", strlen(" address "));
     finding->message = keep_format("%.*s in kernel %.*s, line %" PRIu64,

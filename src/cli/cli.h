@@ -7,8 +7,10 @@
 enum { EXIT_USAGE = 2 };
 
 struct options {
-    bool json, full, sites, races, one_rank;
-    const char *calls, *output;
+    bool json, full, sites, races, one_rank, has_tolerance;
+    const char *calls, *output, *launches, *against, *against_options;
+    const char *folder; /* that compare was given in place of a command */
+    double tolerance;
     uint64_t hang_ns, run, rank, pid;
     struct strings suppressions;
     char **operands; /* ends with NULL */
@@ -23,6 +25,8 @@ int verb_show(const struct options *options);
 int verb_report(const struct options *options);
 int verb_export(const struct options *options);
 int verb_check(const struct options *options);
+int verb_compare(const struct options *options);
+int verb_extract(const struct options *options);
 
 /* One line on stderr. */
 void cli_say(const char *format, ...) PRINTF(1);

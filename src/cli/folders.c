@@ -1,7 +1,6 @@
 #include "cli/folders.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -12,7 +11,7 @@
 #include "config/environment.h"
 #include "format/outfile.h"
 
-enum { AMPLE_ROOM = 256 << 20, OPEN_FOLDERS = 8 };
+enum { AMPLE_ROOM = 256 << 20 };
 
 static char *scratch;
 
@@ -75,15 +74,8 @@ const char *folders_make_scratch(void)
     return scratch;
 }
 
-static int remove_entry(const char *path, const struct stat *is UNUSED, int kind UNUSED,
-                        struct FTW *place UNUSED)
-{
-    remove(path);
-    return 0;
-}
-
 void folders_remove_scratch(void)
 {
     if (scratch)
-        nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        folder_remove(scratch);
 }

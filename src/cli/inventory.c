@@ -1,13 +1,9 @@
 #include "cli/inventory.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "loader/arrange.h"
-#include "loader/lookup.h"
-#include "loader/routers.h"
-#include "trial/trial.h"
+#include "trial/tool.h"
 
 const char *inventory_trial;
 
@@ -18,14 +14,7 @@ int inventory_load(const char *program, bool quiet)
     config_load(cli_library(), program);
     if (!quiet)
         config_start_log();
-    /* As in the trial: a driver that links to libOpenCL gets ours, which then loads nothing. */
-    setenv(ENV_IN_TRIAL, "1", 1);
-    dlopen(config.library, RTLD_LAZY | RTLD_GLOBAL);
-    lookup_start(&routers_table);
-    loader_gather();
-    struct needs needs = arrange_needs();
-    needs.descriptions = true;
-    inventory_trial = trial_load_drivers(needs);
+    inventory_trial = trial_load_for_tool();
     if (!quiet)
         loader_report();
     return out;

@@ -92,6 +92,10 @@ void launch_prepare(const char *program)
         prepend("LD_PRELOAD", by_name ? path_name(redirect) : redirect);
     prepend("LD_PRELOAD", by_name ? "liboclmux.so" : config.library);
     prepend("LD_LIBRARY_PATH", links);
+    /* From its own cache, pyopencl would load binaries instead of sources. */
+    if (!setting_is_off(settings[SETTING_CAPTURE].text) || settings[SETTING_SOURCES].text ||
+        settings[SETTING_BUILD_OPTIONS].text)
+        setenv("PYOPENCL_NO_CACHE", "1", 0);
     /* AddressSanitizer refuses to start behind any preloaded library. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

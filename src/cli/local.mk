@@ -1,9 +1,13 @@
 oclmux_SOURCES += \
 	src/cli/check.c \
+	src/cli/chosen.c \
 	src/cli/cli.c \
+	src/cli/compare.c \
+	src/cli/compare_output.c \
 	src/cli/diagnose.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
+	src/cli/extract.c \
 	src/cli/folders.c \
 	src/cli/hangs.c \
 	src/cli/inventory.c \

@@ -4,11 +4,12 @@
 
 #include "base/file.h"
 #include "base/lines.h"
-#include "cli/cli.h"
+#include "cli/launch.h"
 #include "config/settings.h"
+#include "format/launch_list.h"
 #include "format/selection.h"
 
-enum operands { TAKES_NOTHING, TAKES_PROGRAM, TAKES_FOLDER, TAKES_COMMAND };
+enum operands { TAKES_NOTHING, TAKES_PROGRAM, TAKES_FOLDER, TAKES_COMMAND, TAKES_EITHER };
 
 static const struct verb {
     const char *name;
@@ -24,8 +25,8 @@ static const struct verb {
     {"run", verb_run, TAKES_COMMAND, "", "", "-- CMD", "run CMD with this loader"},
     {"trace", verb_trace, TAKES_COMMAND, "eoFS", "", "[-e CALLS] [-o FILE] -- CMD",
      "print CMD's calls as it runs"},
-    {"record", verb_record, TAKES_COMMAND, "eo", "o", "-o DIR [--device-time[=N]] -- CMD",
-     "record CMD's calls"},
+    {"record", verb_record, TAKES_COMMAND, "eo", "o",
+     "-o DIR [--device-time[=N]] [--capture[=LIST]] -- CMD", "record CMD's calls"},
     {"show", verb_show, TAKES_FOLDER, "eFSRKP", "", "[-e CALLS] DIR", "print a recording"},
     {"report", verb_report, TAKES_FOLDER, "JRKU", "", "[--json] DIR",
      "times, counts and mistakes in a recording"},
@@ -33,6 +34,11 @@ static const struct verb {
      "a timeline for Perfetto and chrome://tracing"},
     {"check", verb_check, TAKES_COMMAND, "JoHAU", "", "[--hang SECONDS] [--races] -- CMD",
      "run CMD and explain its OpenCL mistakes"},
+    {"compare", verb_compare, TAKES_EITHER, "GOTkJoHKP", "G",
+     "--against WHAT [-k LIST] (-- CMD | DIR)",
+     "run launches again on another device, and explain those that differ"},
+    {"extract", verb_extract, TAKES_FOLDER, "koTKP", "ko", "-k LAUNCH -o FOLDER DIR",
+     "write one captured launch as a C program of its own"},
 };
 
 /* Only the lower-case letters are also short flags. */
@@ -48,9 +54,13 @@ static const struct flag {
     {'R', "run", "N", "only this run, if the folder holds several"},
     {'K', "rank", "N", "only this rank"},
     {'P', "pid", "N", "only this process or thread"},
-    {'H', "hang", "SECONDS", "end the program if a call takes this long"},
+    {'H', "hang", "SECONDS", "give up on a call or a launch that takes this long"},
     {'A', "races", NULL, "run on Oclgrind, to find races and bad accesses in kernels"},
     {'U', "suppress", "FILE", "leave out the findings that match its lines, KIND [GLOB]"},
+    {'G', "against", "WHAT", "a driver's name, a term of OCL_DEVICES, or same"},
+    {'O', "against-options", "WORDS", "change the second build's options; !word removes one"},
+    {'T', "tolerance", "FRACTION", "by which floats may differ, such as 1e-4; 0 for none"},
+    {'k', "launches", "LIST", "only these: KERNEL, KERNEL:N, KERNEL:N-M or KERNEL:N+, with globs"},
 };
 
 enum { FIRST_SETTING = 256 };
@@ -60,10 +70,11 @@ static bool takes_settings(const struct verb *verb)
     return verb->takes != TAKES_FOLDER;
 }
 
-/* As in `--hide-empty` and `--device-time[=N]`. */
+/* As in `--hide-empty`, `--device-time[=N]` and `--capture[=LIST]`. */
 static bool may_stand_alone(enum setting id)
 {
-    return setting_rows[id].kind == KIND_BOOL || setting_rows[id].kind == KIND_COUNT;
+    return setting_rows[id].kind == KIND_BOOL || setting_rows[id].kind == KIND_COUNT ||
+           id == SETTING_CAPTURE;
 }
 
 static void add_help(struct text *out, const char *left, const char *right)
@@ -131,6 +142,23 @@ static void check_calls(const char *flag, const char *list)
         cli_fail(EXIT_USAGE, "%s: %s", flag, wrong);
 }
 
+static void check_launches(const char *flag, const char *list)
+{
+    const char *wrong = launch_list_parse(list, &(struct launch_list){0});
+    if (wrong)
+        cli_fail(EXIT_USAGE, "%s: %s", flag, wrong);
+}
+
+static double read_tolerance(void)
+{
+    char *end;
+    double fraction = strtod(optarg, &end);
+    if (end == optarg || *end || !(fraction >= 0 && fraction < 1))
+        cli_fail(EXIT_USAGE, "--tolerance %s: expected a fraction from 0 up to 1, such as 1e-4",
+                 optarg);
+    return fraction;
+}
+
 static void read_suppressions(struct strings *into)
 {
     TEXT(text);
@@ -149,10 +177,19 @@ static void take_flag(struct options *options, int letter)
     options->sites |= letter == 'S';
     options->races |= letter == 'A';
     options->one_rank |= letter == 'K';
+    options->has_tolerance |= letter == 'T';
     if (letter == 'e')
         check_calls("-e", options->calls = optarg);
     else if (letter == 'o')
         options->output = optarg;
+    else if (letter == 'k')
+        check_launches("-k", options->launches = optarg);
+    else if (letter == 'G')
+        options->against = optarg;
+    else if (letter == 'O')
+        options->against_options = optarg;
+    else if (letter == 'T')
+        options->tolerance = read_tolerance();
     else if (letter == 'R')
         options->run = number_for("run", KIND_COUNT);
     else if (letter == 'K')
@@ -183,6 +220,8 @@ static void take_setting(enum setting id)
         cli_fail(EXIT_USAGE, "%s %s: %s", flag, value, wrong);
     if (id == SETTING_TRACE || id == SETTING_RECORD_CALLS)
         check_calls(flag, value);
+    if (id == SETTING_CAPTURE && !setting_is_off(value))
+        check_launches(flag, value);
     setenv(setting_rows[id].variable, value, 1);
 }
 
@@ -200,36 +239,73 @@ static void list_options(const struct verb *verb, struct option *table)
                                        NULL, FIRST_SETTING + (int)id};
 }
 
+static bool takes_command(const struct verb *verb)
+{
+    return verb->takes == TAKES_COMMAND || verb->takes == TAKES_EITHER;
+}
+
 static void check_operands(const struct verb *verb, const struct options *options, int count)
 {
-    int least = verb->takes >= TAKES_FOLDER;
-    int most = verb->takes == TAKES_COMMAND ? count : verb->takes != TAKES_NOTHING;
-    if (count < least || count > most || (strchr(verb->required, 'o') && !options->output))
+    bool is_needed =
+        verb->takes != TAKES_NOTHING && verb->takes != TAKES_PROGRAM && !options->folder;
+    int most = takes_command(verb) ? count : verb->takes != TAKES_NOTHING;
+    if (count < is_needed || count > (options->folder ? 0 : most))
         cli_fail(EXIT_USAGE, "usage: oclmux %s %s", verb->name, verb->usage);
 }
 
-static int run_verb(const struct verb *verb, int count, char **words)
+static void check_required(const struct verb *verb, const char *given)
 {
-    struct options options = {0};
+    for (const struct flag *flag = flags; flag < flags + LENGTH(flags); flag++)
+        if (strchr(verb->required, flag->letter) && !strchr(given, flag->letter))
+            cli_fail(EXIT_USAGE, "%s needs %s %s: oclmux %s %s", verb->name,
+                     flag->letter >= 'a' ? keep_format("-%c", flag->letter)
+                                         : keep_format("--%s", flag->name),
+                     flag->argument, verb->name, verb->usage);
+}
+
+/* Adds the letters of the flags to `given`. With a command, the flags end where it begins. */
+static void take_flags(const struct verb *verb, int count, char **words, struct options *options,
+                       struct text *given)
+{
     struct option table[LENGTH(flags) + SETTINGS + 2] = {0};
     list_options(verb, table);
-    /* With a command, the flags end where it begins. */
-    const char *letters = verb->takes == TAKES_COMMAND ? "+:he:o:" : ":he:o:";
+    const char *letters = takes_command(verb) ? "+:he:o:k:" : ":he:o:k:";
     for (int code; (code = getopt_long(count, words, letters, table, NULL)) != -1;) {
         if (code == 'h')
             show_help(verb);
         if (code == ':')
             cli_fail(EXIT_USAGE, "%s needs a value", words[optind - 1]);
-        if (code >= FIRST_SETTING)
+        if (code >= FIRST_SETTING) {
             take_setting((enum setting)(code - FIRST_SETTING));
-        else if (code != '?' && strchr(verb->flags, code))
-            take_flag(&options, code);
-        else if (code != '?' || (optopt >= 'a' && optopt <= 'z'))
+        } else if (code != '?' && strchr(verb->flags, code)) {
+            take_flag(options, code);
+            text_char(given, (char)code);
+        } else if (code != '?' || (optopt >= 'a' && optopt <= 'z')) {
             cli_fail(EXIT_USAGE, "%s has no flag -%c", verb->name, code == '?' ? optopt : code);
-        else
+        } else {
             cli_fail(EXIT_USAGE, "%s has no flag %s", verb->name, words[optind - 1]);
+        }
+    }
+}
+
+/* Without --, a word is a folder if there is such, or if it is no command either. */
+static bool names_a_folder(const char *word)
+{
+    return file_exists(path_join(word, ".")) || !launch_find(word);
+}
+
+static int run_verb(const struct verb *verb, int count, char **words)
+{
+    struct options options = {0};
+    TEXT(given);
+    take_flags(verb, count, words, &options, &given);
+    if (verb->takes == TAKES_EITHER && optind < count && strcmp(words[optind - 1], "--") != 0 &&
+        names_a_folder(words[optind])) {
+        options.folder = words[optind++];
+        take_flags(verb, count, words, &options, &given);
     }
     options.operands = words + optind;
+    check_required(verb, text_get(&given));
     check_operands(verb, &options, count - optind);
     return verb->run(&options);
 }

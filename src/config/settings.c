@@ -68,6 +68,25 @@ static bool parse_seconds(const char *text, uint64_t *ns)
     return !*text && whole <= 8 && *ns;
 }
 
+/* "512M", "1.5 GiB": K, M, G and T are powers of 1,024. */
+static bool parse_size(const char *text, uint64_t *bytes)
+{
+    static const char units[] = "kmgt";
+    size_t whole = strspn(text, "0123456789");
+    uint64_t thousandths = whole && whole <= 15 ? strtoull(text, NULL, 10) * 1000 : 0;
+    uint64_t place = 100;
+    text += whole;
+    for (text += *text == '.'; *text >= '0' && *text <= '9'; text++, place /= 10)
+        thousandths += (uint64_t)(*text - '0') * place;
+    text += strspn(text, " ");
+    const char *unit = *text ? strchr(units, fold(*text, '_')) : NULL;
+    uint64_t factor = unit ? UINT64_C(1) << 10 * (unit - units + 1) : 1;
+    if (__builtin_mul_overflow(thousandths, factor, bytes))
+        return false;
+    *bytes /= 1000;
+    return *bytes && choose("|b|ib", text + (unit != NULL), &place);
+}
+
 const char *setting_parse(enum setting_kind kind, const char *choices, const char *text,
                           uint64_t *number)
 {
@@ -81,6 +100,8 @@ const char *setting_parse(enum setting_kind kind, const char *choices, const cha
                    : "expected a whole number";
     case KIND_SECONDS:
         return parse_seconds(text, number) ? NULL : "expected a number of seconds above 0";
+    case KIND_SIZE:
+        return parse_size(text, number) ? NULL : "expected a size above 0, such as 500M or 4G";
     case KIND_CHOICE:
         return choose(choices, text, number) ? NULL : keep_format("expected %s", choices);
     default:

@@ -19,6 +19,7 @@ enum setting_kind {
     KIND_BOOL,
     KIND_COUNT,
     KIND_SECONDS,
+    KIND_SIZE,
     KIND_CHOICE
 };
 
@@ -36,12 +37,13 @@ enum { STRENGTH_VARIABLE = 1 << 20, STRENGTH_FLAG };
 struct setting_value {
     const char *text; /* NULL if not set */
     const char *origin;
-    uint64_t number; /* a count, nanoseconds, 0 or 1, or the index of a choice */
+    uint64_t number; /* a count, nanoseconds, bytes, 0 or 1, or the index of a choice */
     int strength;
 };
 
 enum { BIND_NONE, BIND_RANK };
 enum { PROBE_AUTO, PROBE_ALWAYS, PROBE_NEVER };
+enum { FILL_NONE, FILL_ZERO, FILL_NAN };
 enum { LOGGING_WARN, LOGGING_QUIET, LOGGING_DEBUG };
 
 extern const struct setting_row setting_rows[SETTINGS];

@@ -35,10 +35,11 @@ struct capture_header {
     _Atomic uint32_t stopped; /* the errno that stopped the capture */
     uint64_t checksum;
     struct capture_owner owner;
-    _Atomic uint64_t end;    /* of the records that are known to be whole */
-    _Atomic uint64_t missed; /* chosen launches that came after it stopped */
+    _Atomic uint64_t end;     /* of the records that are known to be whole */
+    _Atomic uint64_t missed;  /* chosen launches that came after it stopped */
+    _Atomic uint64_t waiting; /* launches that are to be stored once they have ended */
 };
-_Static_assert(sizeof(struct capture_header) == 200, "the header has one layout on all machines");
+_Static_assert(sizeof(struct capture_header) == 208, "the header has one layout on all machines");
 
 enum record_kind {
     RECORD_BLOCK = 0x4b434c42,   /* "BLCK" */

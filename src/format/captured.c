@@ -20,6 +20,7 @@ static const char *const gap_words[GAPS] = {
     [GAP_NEVER_STARTED] = "waited for an event that failed or never came",
     [GAP_BACKLOG] = "came after too many launches that were waiting for an event",
     [GAP_NO_MEMORY] = "could not be captured for lack of memory",
+    [GAP_COMMAND_BUFFER] = "was put in a command buffer",
     [GAP_STOPPED] = "was running when capture stopped",
 };
 
@@ -30,4 +31,12 @@ void captured_explain_gap(struct text *text, const struct captured_launch *launc
     else
         text_format(text, "argument %" PRIu64 " ", launch->gap_argument);
     text_str(text, gap_words[launch->gap]);
+}
+
+void captured_image_extent(const struct captured_image *image, size_t extent[3])
+{
+    extent[0] = (size_t)image->width;
+    extent[1] =
+        (size_t)(image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? image->layers : image->height);
+    extent[2] = (size_t)(image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? image->layers : image->depth);
 }

@@ -122,6 +122,7 @@ enum gap {
     GAP_NEVER_STARTED,
     GAP_BACKLOG,
     GAP_NO_MEMORY,
+    GAP_COMMAND_BUFFER,
     GAP_STOPPED, /* the limit was reached, or the disk was full, before its results were stored */
     GAPS
 };
@@ -164,3 +165,5 @@ struct captured_launch {
 
 /* Adds the gap in words: "argument 2 is a pipe". */
 void captured_explain_gap(struct text *text, const struct captured_launch *launch);
+/* As clEnqueueReadImage takes it. */
+void captured_image_extent(const struct captured_image *image, size_t extent[3]);

@@ -95,6 +95,7 @@ enum {
     FACT_CALLERS = 6,     /* subject: a return address further out, after a failure */
     FACT_ABANDONED = 7,   /* the innermost open call was left by a jump, and will not return */
     FACT_CALLBACK = 8, /* aux: 1 as the program is called back, 0 after; subject: its event, or 0 */
+    FACT_OVERRIDE = 9, /* what a setting has changed about the call, in words */
 };
 
 enum { CALLERS_KEPT = 4 };

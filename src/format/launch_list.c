@@ -1,5 +1,6 @@
 #include "format/launch_list.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 #include "base/pattern.h"
@@ -86,4 +87,9 @@ bool launch_list_has(const struct launch_list *list, const char *kernel, uint64_
         added |= hit;
     }
     return added || !adds;
+}
+
+const char *launch_name(const char *kernel, uint64_t number)
+{
+    return keep_format("%s:%" PRIu64, kernel, number);
 }

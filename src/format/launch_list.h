@@ -22,3 +22,4 @@ struct launch_list {
 const char *launch_list_parse(const char *text, struct launch_list *list);
 bool launch_list_has(const struct launch_list *list, const char *kernel, uint64_t number);
 bool launch_term_matches(const struct launch_term *term, const char *kernel, uint64_t number);
+const char *launch_name(const char *kernel, uint64_t number); /* kept */

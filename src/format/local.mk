@@ -13,6 +13,7 @@ libcore_la_SOURCES += \
 
 # Captured data, which the library proper never touches.
 libdata_la_SOURCES += \
+	src/base/build_options.c \
 	src/format/captured.c \
 	src/format/digest.c \
 	src/format/digest_avx2.c \

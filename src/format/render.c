@@ -118,13 +118,15 @@ void render_fact(const struct render *render, const struct fact *fact)
     const char *data = (const char *)fact->value.data;
     bool is_log =
         fact->key == FACT_FAILED_LOG || (fact->key == CL_PROGRAM_BUILD_LOG && render->full);
-    if (!data || (!is_log && fact->key != FACT_UNTRACED))
+    if (!data || (!is_log && fact->key != FACT_UNTRACED && fact->key != FACT_OVERRIDE))
         return;
     size_t size = strnlen(data, value_size(&fact->value));
     if (fact->key == FACT_UNTRACED) {
         TEXT_LITERAL(out, "  | calls to ");
         text_escape(out, data, size, ESCAPE_LINE);
         TEXT_LITERAL(out, " are untraced: oclmux does not know its signature\n");
+    } else if (fact->key == FACT_OVERRIDE) {
+        text_indent(out, "  | ", data, size);
     } else if (size) {
         TEXT_LITERAL(out, "  | build log on ");
         render_number(render, TYPE_DEVICE, fact->aux);

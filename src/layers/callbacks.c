@@ -150,7 +150,8 @@ static bool start(union layer_table *table, const union layer_table *below)
     table->clBuildProgram = build;
     table->clCompileProgram = compile;
     table->clLinkProgram = link_programs;
-    return watch_wants_recording();
+    return watch_wants_recording() || settings[SETTING_SERIAL].number ||
+           settings[SETTING_FILL].number != FILL_NONE;
 }
 
 const struct layer callbacks_layer = {.start = start, .serves_others = true};

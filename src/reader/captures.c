@@ -172,6 +172,7 @@ static void begin_file(struct trail *trail, const struct capture_header *header)
     trail->owner.sequence = sequence;
     trail->owner.host[sizeof trail->owner.host - 1] = '\0';
     trail->owner.program[sizeof trail->owner.program - 1] = '\0';
+    trail->process.start_wall = header->owner.start_wall;
     trail->process.pid = header->owner.pid;
     trail->process.rank = header->owner.rank;
     trail->scanned = CAPTURE_FIRST_RECORD;
@@ -194,6 +195,11 @@ static void note_stop(struct captures *captures, struct trail *trail,
     struct captured_process *process = &trail->process;
     process->stopped = (int)(header->stopped & INT32_MAX);
     process->missed = header->missed;
+    if (header->waiting)
+        strings_add(&captures->notes,
+                    keep_format("process %d ended before it had stored %" PRIu64
+                                " of its launches, which had been waiting for an event",
+                                process->pid, (uint64_t)header->waiting));
     if (process->stopped)
         strings_add(&captures->notes,
                     keep_format("capture stopped in process %d (%s), and %" PRIu64 " %s missing",

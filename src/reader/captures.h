@@ -9,6 +9,7 @@ struct captured_process {
     const char *host, *program;
     int pid, rank; /* the rank is -1 without a launcher */
     size_t index;  /* in `processes` */
+    uint64_t start_wall;
     /* If capture stopped early: the errno (EDQUOT for OCL_CAPTURE_LIMIT), and the number of chosen
      * launches that are missing for that reason. */
     int stopped;

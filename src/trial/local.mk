@@ -11,6 +11,8 @@ libcore_la_SOURCES += \
 	src/trial/state.c \
 	src/trial/trial.c
 
+libanalyze_la_SOURCES += src/trial/tool.c
+
 private_PROGRAMS = probe
 probe_SOURCES = src/trial/helper.c src/trial/search.c src/trial/stay.c
 probe_LDADD = $(CORE)

@@ -15,8 +15,11 @@ declare -gA may_use=(
     [model]='reader format api base'
     [check]='model reader format api base'
     [report]='check model reader format api base'
+    [source]='api base'
+    [replay]='source check model reader format config api base'
+    [worker]='replay format trial loader discover config api base'
     [lib]='layers format trial loader discover config api base'
-    [cli]='report check model reader format trial loader discover config api base'
+    [cli]='replay report check model reader format trial loader discover config api base'
 )
 
 @test "the table has each folder, and no circle" {

@@ -31,6 +31,7 @@ by_our_name() {
     pkill -s "$1" -f oclmux
 }
 
+# bats test_tags=native
 @test "a signal reaches the program once" {
     mock a
     for how in to_command to_group as_timeout_does as_slurm_does by_our_name; do
@@ -103,7 +104,7 @@ END
     done
 }
 
-# bats test_tags=root
+# bats test_tags=root,plain
 @test "a full folder does not stop a check" {
     mock a
     mkdir small

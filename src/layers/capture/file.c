@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "format/digest.h"
+#include "format/outfile.h"
 
 enum {
     /* Small enough to stay in the processor's cache. */
@@ -33,6 +34,7 @@ static struct capture_file {
     int fd;
     uint64_t written, launches; /* of this file */
     size_t buffered;
+    uint64_t waiting;
     uint32_t oldest;       /* the sequence number of the first file that may still exist */
     uint64_t earlier_size; /* of the files from there up to this one */
     atomic_bool stopped;
@@ -79,8 +81,7 @@ static struct capture_header *map_header(void)
     flock(out.fd, LOCK_EX);
     if (!file_write_harmlessly(out.fd, blank, sizeof blank))
         return NULL;
-    void *memory = mmap(NULL, sizeof blank, PROT_READ | PROT_WRITE, MAP_SHARED, out.fd, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    return file_map_shared(out.fd, 0, sizeof blank);
 }
 
 static bool create_file(void)
@@ -107,6 +108,7 @@ static bool create_file(void)
     out.header->owner = out.owner;
     out.header->checksum = digest_of(&out.owner, sizeof out.owner).low;
     out.header->end = out.written;
+    out.header->waiting = out.waiting;
     out.header->magic = CAPTURE_MAGIC;
     files_made++;
     return true;
@@ -167,6 +169,7 @@ unsigned capture_file_prepare(void)
     if (out.stopped)
         return 0;
     if (place.live && out.header && is_full()) {
+        out.header->waiting = 0;
         close_file();
         wait_for_reader();
     }
@@ -235,7 +238,8 @@ void capture_file_stop(int error)
         place.warn("capture stopped at OCL_CAPTURE_LIMIT, %s; the program goes on",
                    text_get(&limit));
     else
-        place.warn("capture to %s stopped: %s; the program goes on", place.folder, strerror(error));
+        place.warn("capture to %s stopped: %s; the program goes on", place.folder,
+                   outfile_error_text(error));
 }
 
 bool capture_file_is_stopped(void)
@@ -247,6 +251,13 @@ void capture_file_miss(void)
 {
     if (out.stopped && out.header)
         out.header->missed++;
+}
+
+void capture_file_note_waiting(uint64_t launches)
+{
+    out.waiting = launches;
+    if (out.header)
+        out.header->waiting = launches;
 }
 
 void capture_file_forget(void)

@@ -26,5 +26,7 @@ void capture_file_stop(int error);
 /* From any thread: whether it has stopped; and, once it has, that one more launch is missing. */
 bool capture_file_is_stopped(void);
 void capture_file_miss(void);
+/* How many launches would be missing if the process died now. */
+void capture_file_note_waiting(uint64_t launches);
 /* The child of a fork gets a file of its own. */
 void capture_file_forget(void);

@@ -1,20 +1,13 @@
 #include "layers/record/callers.h"
 
-#include <limits.h>
-
-#include "base/file.h"
+#include "base/text.h"
 
 enum { STACK_FRAME_LIMIT = 1 << 20, STEPS_LIMIT = 24, NEIGHBOURHOOD = 1 << 16 };
 
 static void describe_module(struct stream *stream, const struct image *image, uint64_t ticks)
 {
-    char real[PATH_MAX];
-    const char *path = *image->path ? image->path : "/proc/self/exe";
-    struct stat file = {0};
-    if (realpath(path, real))
-        path = real;
-    stat(path, &file);
-    const struct module_fact module = {image->bias, (uint64_t)file.st_mtime};
+    char path[PATH_MAX];
+    const struct module_fact module = {image->bias, image_file(image, path)};
     TEXT_ON_STACK(data, 256);
     text_add(&data, &module, sizeof module);
     text_str(&data, path);

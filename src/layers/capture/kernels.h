@@ -1,0 +1,39 @@
+/* Kernels, with the arguments that are set. */
+#pragma once
+
+#include "layers/capture/memories.h"
+
+enum setting_way {
+    SET_NEVER,
+    SET_VALUE,
+    SET_SIZE,
+    SET_POINTER,
+    SET_MEMORY,
+    SET_SAMPLER,
+    SET_QUEUE
+};
+
+struct kernel_argument {
+    enum setting_way way;
+    struct text value;             /* for SET_VALUE */
+    size_t size;                   /* for SET_SIZE */
+    void *target;                  /* a pointer or a handle */
+    uint32_t generation;           /* of that handle */
+    struct captured_argument info; /* what the driver says of it */
+};
+
+struct kernel {
+    struct attachment attachment;
+    const char *name;
+    _Atomic uint64_t *launches; /* of all kernels with that name */
+    cl_program program;
+    bool is_choosable; /* OCL_CAPTURE may choose a launch of it; if not, the rest is not kept */
+    bool has_inner_pointers;
+    VECTOR(struct kernel_argument) arguments;
+};
+
+/* `may_choose` says by its name whether a kernel is. */
+void kernels_start(union layer_table *table, const union layer_table *next,
+                   bool (*may_choose)(const char *name));
+/* NULL if the handle is no kernel. */
+struct kernel *kernels_find(cl_kernel handle);
