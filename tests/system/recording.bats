@@ -162,7 +162,10 @@ END
 }
 
 @test "a recording of each format version opens whole" {
-    oclmux show --full "$SOURCE/data/version-1" | diff - "$SOURCE/data/version-1.txt"
+    local version
+    for version in 1 2; do
+        oclmux show --full "$SOURCE/data/version-$version" | diff - "$SOURCE/data/version-$version.txt"
+    done
     oclmux report --json "$SOURCE/data/version-1" | jq -c '[.kernels[0].device.count, .findings[0].message]'
     prints '[3,"global size 1000 is not a multiple of local size 64"]'
 }
