@@ -147,3 +147,52 @@ SCENE(start)
     OK(clGetDeviceIDs(rig_platform(platform), CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     printf("%.0f\n", (double)(now_ns() - began));
 }
+
+/* A loop for capture: each launch gets 20 MB of noise, and changes `items` words of each half.
+ * Prints nanoseconds for the whole loop. */
+static void time_loop_over(size_t items)
+{
+    enum { WORDS = 2500000 };
+    const struct rig rig = rig_on(platform);
+    cl_kernel kernel =
+        rig_kernel(&rig,
+                   "kernel void stir(global uint *to, global uint *from, uint step) {\n"
+                   "    uint i = get_global_id(0), n = (from[i] + i + step) * 0x9e3779b1;\n"
+                   "    to[i] = (n ^ n >> 15) * 0x85ebca6b;\n"
+                   "    from[i] = n;\n"
+                   "}",
+                   "stir");
+    const cl_mem buffers[] = {rig_buffer(&rig, WORDS * sizeof(cl_uint)),
+                              rig_buffer(&rig, WORDS * sizeof(cl_uint))};
+    cl_uint *noise = malloc(WORDS * sizeof *noise);
+    REQUIRE(noise);
+    uint64_t state = 1;
+    for (cl_uint i = 0; i < LENGTH(buffers); i++) {
+        for (size_t at = 0; at < WORDS; at++) {
+            state = state * UINT64_C(6364136223846793005) + 1;
+            noise[at] = (cl_uint)(state >> 32);
+        }
+        OK(clEnqueueWriteBuffer(rig.queue, buffers[i], CL_TRUE, 0, WORDS * sizeof *noise, noise, 0,
+                                NULL, NULL));
+        OK(clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]));
+    }
+    free(noise);
+    uint64_t began = now_ns();
+    for (cl_uint i = 0; i < scene_number; i++) {
+        OK(clSetKernelArg(kernel, 2, sizeof i, &i));
+        OK(clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &(size_t){SMALLER(items, WORDS)},
+                                  NULL, 0, NULL, NULL));
+    }
+    OK(clFinish(rig.queue));
+    printf("%.0f\n", (double)(now_ns() - began));
+}
+
+SCENE(change_little)
+{
+    time_loop_over(ITEMS);
+}
+
+SCENE(change_all)
+{
+    time_loop_over(SIZE_MAX);
+}
