@@ -75,7 +75,7 @@ bench: stage tests/work tests/mock.so tests/layer.so
 
 # Built apart, as it needs clang. SECONDS is for each of the TARGETS in tests/fuzz/run.
 SECONDS = 30
-FUZZED = tests/fuzz/binary.c tests/fuzz/text.c $(libcore_la_SOURCES) $(liblayers_la_SOURCES) \
+FUZZED = tests/fuzz/binary.c tests/fuzz/capture.c tests/fuzz/text.c $(libcore_la_SOURCES) $(liblayers_la_SOURCES) \
 	$(libdata_la_SOURCES) $(libanalyze_la_SOURCES)
 fuzzer: $(FUZZED) $(BUILT_SOURCES)
 	$(AM_V_CCLD)clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \

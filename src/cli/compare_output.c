@@ -68,7 +68,7 @@ static const char *constancy_text(const struct discrepancy *is, const char *othe
                   keep_format("%s %s with itself", is->device, words[is->own_constancy]));
     else
         text_item(&text, ", and ",
-                  keep_format("it could not be run again on its own device (%s)", is->own_doubt));
+                  keep_format("the first run could not be repeated: %s", is->own_doubt));
     return keep_text(&text);
 }
 

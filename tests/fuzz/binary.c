@@ -103,6 +103,10 @@ static void fuzz_records(const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *target = env_get("FUZZ_TARGET");
+    if (target && strcmp(target, "capture") == 0) {
+        fuzz_capture(data, size);
+        return 0; /* What was read of each program stays kept. */
+    }
     if (!target || strcmp(target, "records") == 0)
         fuzz_records(data, size);
     else if (strcmp(target, "recording") == 0)

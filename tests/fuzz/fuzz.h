@@ -5,3 +5,4 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 void fuzz_text(const char *target, const uint8_t *data, size_t size);
+void fuzz_capture(const uint8_t *data, size_t size);

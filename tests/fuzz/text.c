@@ -1,12 +1,15 @@
 /* Targets for text that users or other programs write. */
+#include "base/build_options.h"
 #include "base/pattern.h"
 #include "check/races.h"
 #include "discover/add.h"
 #include "discover/choose.h"
 #include "discover/pointer.h"
 #include "format/faults.h"
+#include "format/launch_list.h"
 #include "format/selection.h"
 #include "fuzz.h"
+#include "source/outline.h"
 
 static void fuzz_icd(struct text *text)
 {
@@ -34,6 +37,9 @@ static void fuzz_settings(struct text *text)
     if (text->size < 200) {
         selection_check(value);
         fault_parse(value, &(struct fault){0});
+        launch_list_parse(value, &(struct launch_list){0});
+        TEXT(options);
+        build_options_change(value, value, &options);
     }
 }
 
@@ -44,13 +50,27 @@ static void fuzz_races(struct text *text)
     findings_free(&findings);
 }
 
+/* It may include itself, and its first line is also its options. */
+static void fuzz_source(struct text *text)
+{
+    const char *all = text_get(text);
+    const struct source_file file = {"self.h", all, text->size};
+    struct outline outline = {0};
+    outline_read(&outline,
+                 &(struct source_unit){file, &file, 1, keep_span(all, strcspn(all, "\n")), ""}, 1);
+    outline_free(&outline);
+}
+
 void fuzz_text(const char *target, const uint8_t *data, size_t size)
 {
     static const struct {
         const char *name;
         void (*run)(struct text *);
-    } targets[] = {
-        {"icd", fuzz_icd}, {"ini", fuzz_ini}, {"settings", fuzz_settings}, {"races", fuzz_races}};
+    } targets[] = {{"icd", fuzz_icd},
+                   {"ini", fuzz_ini},
+                   {"settings", fuzz_settings},
+                   {"races", fuzz_races},
+                   {"source", fuzz_source}};
     TEXT(text);
     text_add(&text, data, strnlen((const char *)data, size));
     for (size_t i = 0; i < LENGTH(targets); i++)
