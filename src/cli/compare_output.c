@@ -72,18 +72,24 @@ static const char *constancy_text(const struct discrepancy *is, const char *othe
     return keep_text(&text);
 }
 
-/* What the kernel does that devices may rightly do in different ways; or NULL. */
-static const char *likely_cause(const struct discrepancy *is)
+/* What the kernel does that devices may rightly do in different ways; or NULL. A simulator would
+ * have named a race itself. */
+static const char *likely_cause(const struct discrepancy *is, bool was_simulated)
 {
+    if (is_unstable(is) && !(is->traits & TRAIT_ATOMICS))
+        return "it uses no atomics, so look for a race, or a read outside its memory";
+    if (!is_unstable(is) && is->traits & TRAIT_FAST_MATH)
+        return is->traits & TRAIT_ATOMICS
+                   ? "it uses native_ or half_ functions and atomics, whose accuracy and order are "
+                     "up to the device"
+                   : "it uses native_ or half_ functions, whose accuracy is up to the device";
     if (is->traits & TRAIT_ATOMICS)
         return "it uses atomics, whose order is up to the device";
-    if (is_unstable(is))
-        return "it uses no atomics, so look for a race, or a read outside its memory";
     if (is->traits & TRAIT_SUB_GROUPS)
         return "it uses sub-groups, whose size is up to the device";
-    return is->traits & TRAIT_LOCAL_MEMORY ? "it uses local memory: without a barrier, only some "
-                                             "devices keep work-items in step"
-                                           : NULL;
+    if (is->traits & TRAIT_LOCAL_MEMORY && !was_simulated)
+        return "it uses local memory: without a barrier, only some devices keep work-items in step";
+    return NULL;
 }
 
 static void add_next(struct text *out, const struct compared *all, const struct discrepancy *is)
@@ -124,8 +130,9 @@ static void add_discrepancy(struct text *out, const struct compared *all,
                  is->agreed_before, launches(is->agreed_before), is->kernel,
                  is->others_agreed_before,
                  constancy_text(is, comparison_other_name(all->comparison)));
-    if (is->arguments.count && likely_cause(is))
-        cli_line(out, "  %s", likely_cause(is));
+    const char *cause = likely_cause(is, worker_simulates(&all->comparison->judge.other));
+    if (is->arguments.count && cause)
+        cli_line(out, "  %s", cause);
     if (is->launches > 1)
         cli_line(out, "  seen in %" PRIu64 " launches of %s; the first is shown", is->launches,
                  is->kernel);

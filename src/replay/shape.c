@@ -212,7 +212,8 @@ void shape_of_values(const struct difference *difference, const char *first, con
     else if (difference->ratio != 0 && all >= PATTERN_LEAST)
         text_format(out, "all are about %.6g times as large on %s", difference->ratio, second);
     else if (difference->rounded == all)
-        TEXT_LITERAL(out, "all are within 0.1%, as when floats are rounded to integers");
+        TEXT_LITERAL(out, "all are within 0.1% of their own or the typical size, as when floats "
+                          "are rounded to integers");
 }
 
 void shape_of_spot(const struct view *view, const struct spot *spot, struct text *out)
