@@ -118,7 +118,7 @@ uninstall-hook:
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
-	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/timeline.png \
+	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/examples/sum.c docs/timeline.png \
 	$(wildcard $(srcdir)/docs/*.md)
 CLEANFILES = $(private_DATA) $(BUILT_SOURCES) exports.map $(pkgconfig_DATA) $(module_DATA)
 

@@ -146,6 +146,14 @@ differing() {
     prints '3 launches compared on Oclgrind Simulator with -DOTHER: 3 agree, 0 differ'
 }
 
+# bats test_tags=plain
+@test "the guide's example has the race that the guide shows" {
+    real oclgrind
+    cc -g "$SOURCE/../docs/examples/sum.c" -o sum -lOpenCL
+    OCL_DRIVERS=pocl exits 1 oclmux compare --against oclgrind -- ./sum
+    prints '*' --stderr 'error[race]: sum:1: Read-write data race at local memory in kernel sum, line 6' '*'
+}
+
 @test "live, the other driver need not be among the program's, and its status passes on" {
     real oclgrind
     OCL_DRIVERS=pocl exits 7 oclmux compare --against oclgrind -- sh -c 'client values linked; exit 7'
