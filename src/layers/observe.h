@@ -124,6 +124,9 @@ ALWAYS_INLINE void observe_enter(struct observation *seen, struct observer *obse
     seen->outer_loan = observe_loan;
     seen->joined = (struct text){0};
     observer->settled_at = 0;
+#ifdef __clang_analyzer__ /* It fears that `is` grows more parameters after these were set. */
+    memset(seen->call.arg, 0, sizeof seen->call.arg);
+#endif
     CALL_EACH_PARAM(is, observe_input, seen);
     CALL_EACH_PARAM(is, observe_lend, seen);
 }

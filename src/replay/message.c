@@ -28,12 +28,14 @@ static void plain(struct message *message, void *variable, size_t size)
 
 static void string(struct message *message, const char **text)
 {
-    size_t size = message->reading ? 0 : strlen(*text) + 1;
-    PLAIN(message, size);
+    size_t size = 0;
     if (!message->reading) {
+        size = strlen(*text) + 1;
+        PLAIN(message, size);
         text_add(&message->bytes, *text, size);
         return;
     }
+    PLAIN(message, size);
     const char *bytes = take(message, size);
     *text = bytes && size && !bytes[size - 1] ? bytes : "";
 }
@@ -51,7 +53,7 @@ static void value(struct message *message, struct value *data)
 /* The items that are to be written, or room for those to be read. */
 static void *list(struct message *message, void *items, size_t *count, size_t size)
 {
-    PLAIN(message, *count);
+    plain(message, count, sizeof *count);
     if (!message->reading)
         return items;
     void *room = must_have(calloc(*count + 1, size));

@@ -6,8 +6,8 @@ enum { PREFIX_SIZE = sizeof MAGIC + 2, ALIGNMENT = 64, FIELDS_LIMIT = 100 };
 static void add_scalar(struct text *out, enum scalar scalar)
 {
     const struct scalar_row *row = &scalar_rows[scalar];
-    char kind = row->class == CLASS_FLOAT ? 'f' : row->is_signed ? 'i' : 'u';
-    text_format(out, "'%c%c%u'", row->size == 1 ? '|' : '<', kind, row->size);
+    const char *kind = row->class == CLASS_FLOAT ? "f" : row->is_signed ? "i" : "u";
+    text_format(out, "'%c%s%u'", row->size == 1 ? '|' : '<', kind, row->size);
 }
 
 static void add_padding(struct text *out, size_t from, size_t to)
@@ -25,7 +25,7 @@ static void add_struct(struct text *out, const struct element *type)
         add_padding(out, end, field->offset);
         TEXT_LITERAL(out, "('");
         for (const char *at = field->name + (*field->name == '.'); *at; at++)
-            text_char(out, *at > ' ' && *at <= 'z' && !strchr("'\\", *at) ? *at : '_');
+            text_add(out, *at > ' ' && *at <= 'z' && !strchr("'\\", *at) ? at : "_", 1);
         if (!*field->name)
             text_format(out, "at_%zu", field->offset);
         TEXT_LITERAL(out, "', ");

@@ -113,7 +113,7 @@ static const struct element *finish_record(struct scope *scope, struct record *r
     if (record->is_union)
         *MUST_ADD(&record->fields) = (struct field){"", 0, record->size, SCALAR_OPAQUE, false};
     scope->fields_made += record->fields.count;
-    if (record->unknown || !record->size)
+    if (record->unknown || !record->size || !record->fields.item)
         return &element_opaque;
     size_t bytes = record->fields.count * sizeof(struct field);
     struct element *type = must_have(keep_alloc(sizeof *type));

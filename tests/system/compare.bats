@@ -151,7 +151,7 @@ differing() {
     real oclgrind
     cc -g "$SOURCE/../docs/examples/sum.c" -o sum -lOpenCL
     OCL_DRIVERS=pocl exits 1 oclmux compare --against oclgrind -- ./sum
-    prints '*' --stderr 'error[race]: sum:1: Read-write data race at local memory in kernel sum, line 6' '*'
+    prints '*' --stderr 'error[race]: sum:1: Read-write data race at local memory in kernel sum, line 4' '*'
 }
 
 @test "live, the other driver need not be among the program's, and its status passes on" {

@@ -28,7 +28,8 @@ START_TEST(all_layers_work_over_a_short_table_with_holes)
 {
     static const union api_table end = {.clGetPlatformIDs = refuse, .clFlush = flush};
     char folder[] = "layers-XXXXXX";
-    ck_assert(chdir(getenv("SCRATCH")) == 0 && mkdtemp(folder));
+    const char *scratch = getenv("SCRATCH");
+    ck_assert(scratch && chdir(scratch) == 0 && mkdtemp(folder));
     config.program = "test";
     set(SETTING_RECORD, folder);
     set(SETTING_TRACE_FILE, path_join(folder, "text"));

@@ -50,21 +50,26 @@ static void take_out(struct deferred *before, const struct deferred *deferred)
     books_close();
 }
 
-static void add(struct deferred is)
+/* Takes over the plan. NULL if there is no memory. */
+static struct deferred *make(struct plan *plan)
 {
     struct deferred *deferred = malloc(sizeof *deferred);
-    if (!deferred) { /* Its copies may yet be written to, so they stay. */
+    if (!deferred) {
         capture_file_stop(ENOMEM);
-        return;
+        capture_file_miss();
+        plan_free(plan);
+        return NULL;
     }
-    *deferred = is;
+    *deferred = (struct deferred){.plan = plan};
     count++;
-    push(deferred);
+    return deferred;
 }
 
 void deferred_add_gap(struct plan *plan)
 {
-    add((struct deferred){.plan = plan});
+    struct deferred *deferred = make(plan);
+    if (deferred)
+        push(deferred);
 }
 
 bool deferred_any(void)
@@ -148,11 +153,12 @@ static struct sent send_between_reads(struct baton *baton, const union layer_tab
 struct sent deferred_send(struct baton *baton, const union layer_table *next,
                           const struct launch_call *call, struct plan *plan)
 {
-    struct deferred deferred = {.plan = plan};
-    const struct sent sent = make_room(&deferred)
-                                 ? send_between_reads(baton, next, call, &deferred)
+    struct deferred *deferred = make(plan);
+    const struct sent sent = deferred && make_room(deferred)
+                                 ? send_between_reads(baton, next, call, deferred)
                                  : baton_send(baton, next, call->id, call->word, false);
-    add(deferred);
+    if (deferred)
+        push(deferred);
     capture_file_note_waiting(count);
     return sent;
 }

@@ -283,6 +283,7 @@ static bool is_unbuilt(cl_program handle)
     return program && !program->variants.count;
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): it cannot follow the count of a recipe's users
 static void note_build(cl_program handle, cl_uint num_devices, const cl_device_id *devices,
                        const char *options, const struct given_header *given, size_t given_count)
 {
@@ -378,6 +379,7 @@ static cl_program link_programs(cl_context context, cl_uint num_devices,
     recipe_release(recipe);
     return handle;
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 void programs_start(union layer_table *table, const union layer_table *below)
 {

@@ -147,7 +147,7 @@ static struct content *content_at(struct captured_region *region, enum moment_of
     return moment == BEFORE_LAUNCH ? &region->before : &region->after;
 }
 
-/* From the copy if there is one, and otherwise from the device. */
+/* From the device, or without a queue from the copy. */
 static void take_region(struct plan *plan, struct queue *queue, size_t index, const uint8_t *copy,
                         enum moment_of_launch moment)
 {
@@ -156,7 +156,7 @@ static void take_region(struct plan *plan, struct queue *queue, size_t index, co
                             calloc((size_t)capture_block_count(region->size), sizeof(uint64_t))};
     if (!shot.offsets)
         plan_mark_region(plan, GAP_NO_MEMORY, index);
-    else if (copy)
+    else if (!queue)
         store_range(&shot, 0, copy, shot.size);
     else if (!fetch_region(&shot))
         plan_mark_region(plan, GAP_UNREADABLE, index);

@@ -52,7 +52,7 @@ static void add_plain_name(struct text *out, const char *name, size_t size)
     for (size_t i = 0; i < SMALLER(size, NAME_LIMIT); i++) {
         bool is_plain = isascii(name[i]) && (isalnum(name[i]) || name[i] == '_');
         if (is_plain || (i && i + 1 < size && out->size && out->data[out->size - 1] != '-'))
-            text_char(out, is_plain ? name[i] : '-');
+            text_add(out, is_plain ? &name[i] : "-", 1);
     }
 }
 
