@@ -32,13 +32,17 @@ static void take_leave(struct check *check, struct checker *checker, const struc
         errors_explain(checker, open);
     else if (api_has_role(open->call.is, ROLES_NAMING))
         errors_take_success(checker, open);
+    if (api_has_role(open->call.is, ROLES_WORK) && !process_has_gaps(checker->model->process))
+        hazards_take(&checker->hazards, open);
 }
 
 static void take_end(struct check *check, struct checker *checker, const struct process *process)
 {
     errors_end(checker);
-    if (process->exited && !process_has_gaps(process))
+    if (process->exited && !process_has_gaps(process)) {
+        hazards_end(&checker->hazards);
         leaks_report(&check->findings, checker->model);
+    }
     checker_free(checker);
     check->checkers.item[process->index] = NULL;
 }

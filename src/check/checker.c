@@ -5,11 +5,13 @@ struct checker *checker_new(struct findings *findings, struct model *model)
     struct checker *checker = must_have(calloc(1, sizeof *checker));
     checker->findings = findings;
     checker->model = model;
+    checker->hazards = (struct hazards){findings, model};
     return checker;
 }
 
 void checker_free(struct checker *checker)
 {
+    hazards_free(&checker->hazards);
     VECTOR_FREE(&checker->marks);
     VECTOR_FREE(&checker->blames);
     VECTOR_FREE(&checker->no_device);

@@ -1,8 +1,7 @@
 /* What the checks keep about one process, beside its model. */
 #pragma once
 
-#include "check/findings.h"
-#include "model/model.h"
+#include "check/hazards.h"
 
 /* About one generation of one object. */
 struct object_marks {
@@ -17,6 +16,7 @@ struct object_marks {
 struct checker {
     struct findings *findings;
     struct model *model;
+    struct hazards hazards;
     VECTOR(struct object_marks) marks;  /* by object.index */
     VECTOR(struct finding *) blames;    /* by open_call.index */
     struct finding *null_cause[BASES];  /* the last failure that left the program without one */

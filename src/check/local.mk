@@ -1,4 +1,5 @@
 libanalyze_la_SOURCES += \
+	src/check/accesses.c \
 	src/check/builds.c \
 	src/check/check.c \
 	src/check/checker.c \
@@ -7,6 +8,7 @@ libanalyze_la_SOURCES += \
 	src/check/errors.c \
 	src/check/expression.c \
 	src/check/findings.c \
+	src/check/hazards.c \
 	src/check/leaks.c \
 	src/check/lifetimes.c \
 	src/check/operands.c \

@@ -24,11 +24,13 @@ struct model_object *arguments_passed_memory(struct model *model, const struct o
     return memory;
 }
 
-static enum arg_need look_up_need(const struct model_object *kernel, uint64_t index, unsigned word)
+static enum arg_need look_up_need(const struct model_object *kernel, uint64_t index, unsigned word,
+                                  bool *is_input)
 {
     const struct block *mark = keep_mark();
     struct declaration is = declaration_of(kernel, index, word);
     keep_release(mark);
+    *is_input = is.is_input;
     if (is.is_local)
         return NEED_LOCAL;
     if (is.is_memory)
@@ -42,7 +44,7 @@ enum arg_need arguments_need(const struct model *model, struct model_object *ker
         return NEED_UNKNOWN;
     struct kernel_arg *arg = MUST_AT(&kernel->kernel.args, (size_t)index);
     if (UNLIKELY(arg->need == NEED_NOT_LOOKED_UP))
-        arg->need = look_up_need(kernel, index, model->process->who.word);
+        arg->need = look_up_need(kernel, index, model->process->who.word, &arg->is_input);
     return arg->need;
 }
 

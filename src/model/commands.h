@@ -10,3 +10,5 @@
 const struct span *commands_take_call(struct model *model, const struct open_call *open);
 /* For FACT_DEVICE_TIME. */
 const struct span *commands_take_time(struct model *model, const struct fact *fact);
+/* For FACT_CALLBACK. */
+void commands_take_callback(struct model *model, const struct fact *fact);

@@ -53,6 +53,21 @@ static const char *parameter_list(const char *source, const char *name)
     return list && list[size] == ')' ? keep_span(list, size) : NULL;
 }
 
+static bool is_image(const char *type)
+{
+    return fnmatch("image[123]d*(_array|_buffer|_depth|_msaa)_t", type, FNM_EXTMATCH) == 0;
+}
+
+/* A const after the star is the pointer's own. */
+static bool is_input(const char *text, const char *type)
+{
+    if (is_image(type))
+        return !strstr(text, "write");
+    const struct strings words = strings_split(keep_span(text, strcspn(text, "*")), BLANKS);
+    return strings_have(&words, "const") || strings_have(&words, "constant") ||
+           strings_have(&words, "__constant");
+}
+
 static struct declaration parse_declaration(const char *text)
 {
     static const char *qualifiers[] = {"const",     "restrict",   "volatile",
@@ -74,6 +89,7 @@ static struct declaration parse_declaration(const char *text)
     if (strchr(text, '*'))
         text_char(&type, '*');
     is.type = is.name ? keep_text(&type) : NULL;
+    is.is_input = is.type && is_input(text, is.type);
     return is;
 }
 
@@ -87,11 +103,6 @@ static struct declaration from_source(const struct model_object *kernel, uint64_
     return parse_declaration(all.item[index]);
 }
 
-static bool is_image(const char *type)
-{
-    return fnmatch("image[123]d*(_array|_buffer|_depth|_msaa)_t", type, FNM_EXTMATCH) == 0;
-}
-
 struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word)
 {
     uint64_t space = object_fact_number(kernel, CL_KERNEL_ARG_ADDRESS_QUALIFIER, index);
@@ -100,8 +111,10 @@ struct declaration declaration_of(const struct model_object *kernel, uint64_t in
         .type = object_fact_text(kernel, CL_KERNEL_ARG_TYPE_NAME, index),
         .is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL,
     };
-    if (kernel && !is.name)
-        is = from_source(kernel, index);
+    const struct declaration written = kernel ? from_source(kernel, index) : is;
+    if (!is.name)
+        is = written;
+    is.is_input = written.is_input || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
     if (!is.type || is.is_local)
         return is;
     is.is_memory = strchr(is.type, '*') || is_image(is.type);

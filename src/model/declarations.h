@@ -8,6 +8,7 @@ struct declaration {
     const char *name, *type; /* NULL if unknown; kept */
     uint64_t size;           /* that clSetKernelArg needs; 0 if unknown or local */
     bool is_local, is_memory;
+    bool is_input; /* memory that the kernel cannot write; false if that is not known */
 };
 
 /* `kernel` may be NULL. `word` is the size of the process's pointers. */

@@ -9,6 +9,7 @@ libanalyze_la_SOURCES += \
 	src/model/mappings.c \
 	src/model/model.c \
 	src/model/object.c \
+	src/model/order.c \
 	src/model/ranges.c \
 	src/model/results.c \
 	src/model/site.c \

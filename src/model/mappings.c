@@ -19,16 +19,17 @@ void mappings_add(struct mappings *mappings, const struct mapping *mapping)
     known->count++;
 }
 
-void mappings_take_back(struct mappings *mappings, const struct mapping *mapping)
+bool mappings_take_back(struct mappings *mappings, const struct mapping *mapping)
 {
     uint64_t key = key_of(mapping);
     uint32_t at = map_get(&mappings->index, key);
     if (at == MAP_NONE || --mappings->list.item[at].count)
-        return;
+        return at != MAP_NONE;
     const struct mapping *last = &mappings->list.item[--mappings->list.count];
     must(map_put(&mappings->index, key_of(last), at));
     mappings->list.item[at] = *last;
     map_remove(&mappings->index, key);
+    return true;
 }
 
 void mappings_free(struct mappings *mappings)

@@ -5,6 +5,7 @@
 #include "base/must.h"
 #include "model/allocations.h"
 #include "model/mappings.h"
+#include "model/order.h"
 #include "model/spans.h"
 #include "model/unseen.h"
 #include "reader/reader.h"
@@ -26,6 +27,7 @@ struct model {
     struct unseen unseen;
     struct allocations allocations;
     struct mappings mappings;
+    struct order order;
     struct spans spans;
 };
 

@@ -6,6 +6,7 @@
 
 #include "format/objects.h"
 #include "model/backlog.h"
+#include "model/history.h"
 
 struct model_object;
 
@@ -29,6 +30,8 @@ struct queue_state {
     struct model_object *device; /* NULL if its creation was not seen */
     cl_command_queue_properties flags;
     struct backlog backlog;
+    struct history enqueued;
+    struct history barred; /* what any further command has to wait for */
 };
 
 struct memory_state {
@@ -36,6 +39,11 @@ struct memory_state {
     cl_mem_flags flags;
     bool pinned;      /* it, or the buffer that it is part of, is in the host's memory */
     bool is_argument; /* of any kernel, at any time */
+    /* The buffer that it is part of, or itself; NULL if its creation was not seen. */
+    struct model_object *root;
+    uint32_t root_generation;
+    uint64_t offset;   /* in that */
+    uint64_t mappings; /* of a root and its parts: no fewer than are open */
 };
 
 struct program_state {
@@ -50,6 +58,7 @@ enum arg_need { NEED_NOT_LOOKED_UP, NEED_UNKNOWN, NEED_MEMORY, NEED_LOCAL, NEED_
 struct kernel_arg {
     bool set;
     enum arg_need need;
+    bool is_input; /* once `need` is looked up: the kernel has promised not to write there */
     uint64_t local_size;
     /* The buffer or image at the address that was passed, or NULL. A number can look like one. */
     const struct model_object *memory;
@@ -65,6 +74,7 @@ struct kernel_state {
 struct event_state {
     struct model_object *queue; /* NULL unless it belongs to a command */
     uint64_t serial;            /* of that command */
+    struct history history;     /* the same, with all that is ordered before it */
     bool is_user;
     bool unset; /* a user event without a final status */
 };

@@ -33,12 +33,16 @@ static void describe_memory(struct model *model, const struct open_call *open,
     memory->flags = call_number(call, PARAM(flags));
     memory->pinned = memory->flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR) ||
                      (parent && parent->memory.pinned);
-    if (open->layout->region >= 0)
+    memory->root = parent ? parent->memory.root : object;
+    memory->root_generation = memory->root ? memory->root->generation : 0;
+    if (open->layout->region >= 0) {
+        memory->offset = call_item(call, open->layout->region, 0);
         memory->size = call_item(call, open->layout->region, 1);
-    else if (object->facts.count && call_has(call, PARAM(format)))
+    } else if (object->facts.count && call_has(call, PARAM(format))) {
         memory->size = image_size(object);
-    else
+    } else {
         memory->size = call_number_at(call, open->layout->size);
+    }
 }
 
 static void describe_program(struct model *model, const struct call *call,
@@ -103,6 +107,8 @@ static void describe(struct model *model, const struct open_call *open, struct m
     case TYPE_EVENT:
         object->event.is_user = call->is->role == ROLE_CREATE && call->is->group == GROUP_EVENT;
         object->event.unset = object->event.is_user;
+        if (object->event.is_user)
+            order_add_user_event(&model->order);
         break;
     default:
         break;

@@ -65,6 +65,9 @@ static void take_map(struct model *model, const struct open_call *open)
     if (mapping.memory) {
         mapping.number = mapping.memory->id.number;
         mapping.pinned = mapping.memory->memory.pinned;
+        mapping.offset = call_number(&open->call, PARAM(offset));
+        if (mapping.memory->memory.root)
+            mapping.memory->memory.root->memory.mappings++;
     }
     mappings_add(&model->mappings, &mapping);
 }
@@ -72,7 +75,9 @@ static void take_map(struct model *model, const struct open_call *open)
 static void take_unmap(struct model *model, const struct open_call *open)
 {
     const struct mapping mapping = mapping_of(model, open);
-    mappings_take_back(&model->mappings, &mapping);
+    if (mappings_take_back(&model->mappings, &mapping) && mapping.memory &&
+        mapping.memory->memory.root)
+        mapping.memory->memory.root->memory.mappings--;
 }
 
 static void take_build(struct model_object *program, const struct call *call)
@@ -90,6 +95,12 @@ static void take_queue_property(struct queue_state *queue, const struct call *ca
     queue->flags = call_number(call, PARAM(enable)) ? queue->flags | flags : queue->flags & ~flags;
 }
 
+static void take_user_status(struct model *model, struct event_state *event)
+{
+    model->order.unset_events -= event->unset;
+    event->unset = false;
+}
+
 /* For the calls that change the object that they begin with. */
 static void take_change(struct model *model, const struct open_call *open)
 {
@@ -103,7 +114,7 @@ static void take_change(struct model *model, const struct open_call *open)
     if (call_number_at(call, open->layout->callback))
         subject->life.borrowed = true;
     else if (type == TYPE_EVENT && call->is->group == GROUP_EVENT)
-        subject->event.unset = false;
+        take_user_status(model, &subject->event);
     else if (type == TYPE_QUEUE && call->is->group == GROUP_QUEUE)
         take_queue_property(&subject->queue, call);
 }
@@ -254,6 +265,8 @@ const struct span *update_fact(struct model *model, const struct event *event)
         return commands_take_time(model, fact);
     if (fact->key == FACT_TIMED && event->open) {
         model_call(model, event->open)->timed = fact->subject;
+    } else if (fact->key == FACT_CALLBACK) {
+        commands_take_callback(model, fact);
     } else if (fact->key == FACT_UNTRACED) {
         const char *function = process_fact_name(model->process, fact);
         unseen_add(&model->unseen, function, unseen_effects(function));

@@ -48,7 +48,14 @@ size_t data_read_file(const char *path, void *to, size_t room)
     return size;
 }
 
-static cl_mem part_of(cl_mem whole, size_t first, size_t count)
+cl_command_queue data_queue(const struct rig *rig, cl_command_queue_properties properties)
+{
+    cl_command_queue queue = clCreateCommandQueue(rig->context, rig->device, properties, NULL);
+    REQUIRE(queue);
+    return queue;
+}
+
+cl_mem data_part(cl_mem whole, size_t first, size_t count)
 {
     const cl_buffer_region region = {first * sizeof(cl_int), count * sizeof(cl_int)};
     cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
@@ -70,12 +77,12 @@ DATA(aliases)
     SET(kernel, 1, whole);
     SET(kernel, 2, (cl_int){0});
     data_launch(rig->queue, kernel, ITEMS);
-    cl_mem part = part_of(whole, 2 * (size_t)ITEMS, ITEMS);
+    cl_mem part = data_part(whole, 2 * (size_t)ITEMS, ITEMS);
     SET(kernel, 1, part);
     SET(kernel, 2, (cl_int){2 * ITEMS});
     data_launch(rig->queue, kernel, ITEMS);
     REQUIRE(data_at(rig, whole, 5) == 8 && data_at(rig, part, 5) == 8);
-    data_launch(rig->queue, data_adder(rig, part_of(whole, ITEMS, ITEMS), part, 1), ITEMS);
+    data_launch(rig->queue, data_adder(rig, data_part(whole, ITEMS, ITEMS), part, 1), ITEMS);
     REQUIRE(data_at(rig, whole, ITEMS) == 9);
 }
 
@@ -94,7 +101,7 @@ DATA(changed_inputs)
         data_launch(queue, kernel, COUNT);
         OK(clEnqueueWriteBuffer(queue, *in, CL_TRUE, 0, 4, &(cl_int){10}, 0, NULL, NULL));
         data_launch(queue, kernel, COUNT);
-        OK(clEnqueueFillBuffer(queue, part_of(*in, 0, ITEMS), &(cl_int){20}, 4, 4, 4, 0, NULL,
+        OK(clEnqueueFillBuffer(queue, data_part(*in, 0, ITEMS), &(cl_int){20}, 4, 4, 4, 0, NULL,
                                NULL));
         data_launch(queue, kernel, COUNT);
         OK(clEnqueueCopyBuffer(queue, out, *in, 0, 8, 4, 0, NULL, NULL));

@@ -24,3 +24,6 @@ void data_launch(cl_command_queue queue, cl_kernel kernel, size_t items);
 cl_int data_at(const struct rig *rig, cl_mem buffer, size_t index);
 /* Returns its size, which is less than `room`. */
 size_t data_read_file(const char *path, void *to, size_t room);
+cl_command_queue data_queue(const struct rig *rig, cl_command_queue_properties properties);
+/* A sub-buffer, counted in ints. */
+cl_mem data_part(cl_mem whole, size_t first, size_t count);

@@ -12,13 +12,6 @@ static cl_event launch_after(cl_command_queue queue, cl_kernel kernel, cl_event 
     return event;
 }
 
-static cl_command_queue queue_with(const struct rig *rig, cl_command_queue_properties properties)
-{
-    cl_command_queue queue = clCreateCommandQueue(rig->context, rig->device, properties, NULL);
-    REQUIRE(queue);
-    return queue;
-}
-
 /* Their input arrives only after both launches were enqueued. */
 DATA(held_launches)
 {
@@ -27,7 +20,7 @@ DATA(held_launches)
     cl_event gate = clCreateUserEvent(rig->context, NULL);
     cl_event event = launch_after(rig->queue, kernel, gate);
     data_launch(rig->queue, kernel, ITEMS);
-    OK(clEnqueueWriteBuffer(queue_with(rig, 0), numbers, CL_TRUE, 0, 4, &(cl_int){100}, 0, NULL,
+    OK(clEnqueueWriteBuffer(data_queue(rig, 0), numbers, CL_TRUE, 0, 4, &(cl_int){100}, 0, NULL,
                             NULL));
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     OK(clWaitForEvents(1, &event));
@@ -39,7 +32,7 @@ DATA(held_launches)
 /* The launch that was enqueued first runs last. */
 DATA(out_of_order)
 {
-    cl_command_queue queue = queue_with(rig, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_command_queue queue = data_queue(rig, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_mem first = data_counting(rig, 0, ITEMS);
     cl_mem second = data_counting(rig, 0, ITEMS);
     cl_event gate = clCreateUserEvent(rig->context, NULL);
@@ -54,7 +47,7 @@ DATA(out_of_order)
 static void *add_often(void *shared)
 {
     struct rig own = *(const struct rig *)shared;
-    own.queue = queue_with(&own, 0);
+    own.queue = data_queue(&own, 0);
     cl_mem numbers = data_counting(&own, 0, ITEMS);
     cl_kernel kernel = data_adder(&own, numbers, numbers, 1);
     for (int i = 0; i < 25; i++)

@@ -1,0 +1,38 @@
+/* Memory that two parties may use at once, by the order that the program asked for and whatever the
+ * driver made of it: unordered commands, mapped arguments, and reads that are never waited for. */
+#pragma once
+
+#include "check/accesses.h"
+#include "check/findings.h"
+
+/* A command's access, for as long as a later one might not be ordered after it. */
+struct pending {
+    struct access access;
+    uint32_t generation; /* of its memory */
+    struct link command;
+    const struct api_call *is;
+    const char *kernel; /* its name, or NULL */
+    uint64_t launch;    /* the N of KERNEL:N */
+    uint64_t caller;
+    uint32_t queue; /* its number */
+};
+
+typedef VECTOR(struct pending) pendings_t;
+
+/* For one process. Set the first two, and leave the rest zero. */
+struct hazards {
+    struct findings *findings;
+    struct model *model;
+
+    VECTOR(pendings_t) by_root; /* by object.index */
+    pendings_t reads;           /* into the host's memory: the last of each chain and caller */
+    struct map kernel_index;    /* by name */
+    VECTOR(uint64_t) launches;
+    accesses_t accesses;
+};
+
+/* At the end of each call that enqueues a command, or fails to. */
+void hazards_take(struct hazards *hazards, const struct open_call *open);
+/* After a normal exit, if no call was missed. */
+void hazards_end(struct hazards *hazards);
+void hazards_free(struct hazards *hazards);

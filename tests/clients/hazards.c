@@ -1,0 +1,127 @@
+/* Memory that two parties may use at once. Each scene's text chooses a way to do it, or to mend it.
+ */
+#include <semaphore.h>
+
+#include "data.h"
+
+enum { BYTES = ITEMS * sizeof(cl_int) };
+static cl_int host[ITEMS];
+
+static bool is(const char *way)
+{
+    return strcmp(scene_text, way) == 0;
+}
+
+static cl_event write_part(cl_command_queue queue, cl_mem buffer, size_t offset, size_t size,
+                           cl_event after)
+{
+    cl_event event;
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, offset, size, host, after ? 1 : 0,
+                            after ? &after : NULL, &event));
+    return event;
+}
+
+static void CL_CALLBACK post(cl_event event UNUSED, cl_int status UNUSED, void *semaphore)
+{
+    sem_post(semaphore);
+}
+
+static void await_by_callback(cl_event event)
+{
+    static sem_t done;
+    sem_init(&done, 0, 0);
+    OK(clSetEventCallback(event, CL_COMPLETE, post, &done));
+    sem_wait(&done);
+}
+
+static void await_by_polling(cl_event event)
+{
+    for (cl_int status = CL_QUEUED; status != CL_COMPLETE;)
+        OK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+}
+
+/* A write on one queue, and a launch that reads it on another. */
+DATA(write_then_launch)
+{
+    cl_command_queue other = data_queue(rig, 0);
+    cl_event written = write_part(other, rig->in, 0, is("half") ? BYTES / 2 : BYTES, NULL);
+    OK(clFlush(other));
+    if (is("finish"))
+        OK(clFinish(other));
+    if (is("wait"))
+        OK(clWaitForEvents(1, &written));
+    if (is("poll"))
+        await_by_polling(written);
+    if (is("callback"))
+        await_by_callback(written);
+    if (is("blocking"))
+        OK(clEnqueueReadBuffer(other, rig->out, CL_TRUE, 0, 4, &(cl_int){0}, 0, NULL, NULL));
+    if (is("barrier"))
+        OK(clEnqueueBarrierWithWaitList(rig->queue, 1, &written, NULL));
+    if (is("third")) {
+        cl_event relayed = write_part(data_queue(rig, 0), rig_buffer(rig, 4), 0, 4, written);
+        OK(clWaitForEvents(1, &relayed));
+    }
+    cl_event gate = is("gate") ? clCreateUserEvent(rig->context, NULL) : written;
+    bool waits = is("event") || is("gate");
+    OK(clEnqueueNDRangeKernel(rig->queue, rig->kernel, 1, NULL, &(size_t){ITEMS}, NULL, waits,
+                              waits ? &gate : NULL, NULL));
+    OK(clFinish(other));
+    if (is("gate"))
+        OK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+/* A launch on one queue, and a read of its input or its output on another. */
+DATA(launch_then_read)
+{
+    cl_mem out = is("write_only")
+                     ? clCreateBuffer(rig->context, CL_MEM_WRITE_ONLY, BYTES, NULL, NULL)
+                     : rig->out;
+    SET(rig->kernel, 0, out);
+    data_launch(rig->queue, rig->kernel, ITEMS);
+    OK(clEnqueueReadBuffer(data_queue(rig, 0), is("input") ? rig->in : out, CL_TRUE, 0, BYTES, host,
+                           0, NULL, NULL));
+}
+
+/* In an out-of-order queue, a write to a buffer and a copy from a part of it. */
+DATA(write_then_copy)
+{
+    cl_command_queue queue = data_queue(rig, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_mem whole = rig_buffer(rig, 2 * (size_t)BYTES);
+    write_part(queue, whole, is("apart") ? 0 : BYTES, BYTES, NULL);
+    if (is("barrier"))
+        OK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+    if (is("marker"))
+        OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL));
+    OK(clEnqueueCopyBuffer(queue, data_part(whole, ITEMS, ITEMS), rig->out, 8, 0, 16, 0, NULL,
+                           NULL));
+    OK(clFinish(queue));
+}
+
+DATA(launch_while_mapped)
+{
+    cl_mem whole = rig_buffer(rig, 2 * (size_t)BYTES);
+    cl_mem part = data_part(whole, ITEMS, ITEMS);
+    void *place =
+        clEnqueueMapBuffer(rig->queue, whole, CL_TRUE, is("reading") ? CL_MAP_READ : CL_MAP_WRITE,
+                           is("apart") ? 0 : BYTES, BYTES, 0, NULL, NULL, NULL);
+    if (is("unmapped"))
+        OK(clEnqueueUnmapMemObject(rig->queue, whole, place, 0, NULL, NULL));
+    SET(rig->kernel, 1, part);
+    data_launch(rig->queue, rig->kernel, ITEMS);
+    if (!is("unmapped"))
+        OK(clEnqueueUnmapMemObject(rig->queue, whole, place, 0, NULL, NULL));
+}
+
+DATA(read_without_blocking)
+{
+    cl_command_queue other = data_queue(rig, 0);
+    cl_event read;
+    OK(clEnqueueReadBuffer(other, rig->out, CL_FALSE, 0, BYTES, host, 0, NULL, &read));
+    OK(clFlush(other));
+    if (is("callback"))
+        await_by_callback(read);
+    if (is("relayed"))
+        write_part(rig->queue, rig->in, 0, 4, read);
+    sleep_ns(20 * MILLISECOND);
+}

@@ -1,0 +1,82 @@
+# check: mistakes in the order of commands, which no call reports.
+# bats file_tags=real
+load helpers
+
+setup() {
+    begin_test
+    real pocl
+}
+
+# found STATUS SCENE: the findings, but for objects that were left at exit.
+found() {
+    exits "$1" oclmux check --json -o - -- client "$2" |
+        jq -r '.findings[] | select(.kind != "held-at-exit") | "\(.severity) \(.kind): \(.message)"'
+}
+
+# bats test_tags=lines
+@test "a launch that is not ordered after a write is named with both lines and the missing event" {
+    exits 1 oclmux check -- client write_then_launch=flush
+    prints --stderr \
+        'error[unordered]: scale:1 gets mem#1 as argument 1, and nothing orders it after clEnqueueWriteBuffer' \
+        '  in do_write_then_launch at *hazards.c:*' \
+        '    clEnqueueWriteBuffer writes bytes 0 to 4095 of mem#1 on queue#2, enqueued by write_part at *hazards.c:*' \
+        "  fix: ask clEnqueueWriteBuffer for its event and put that in this call's wait list, or call clFinish on queue#2 first; clFlush does not wait" \
+        '*'
+}
+
+@test "each way to order two commands counts" {
+    local way
+    for way in event finish wait poll callback blocking barrier third gate; do
+        found 0 write_then_launch=$way
+    done
+    prints
+}
+
+@test "where a kernel may keep to other bytes, or only read, it is a note" {
+    found 0 write_then_launch=half
+    found 0 launch_then_read=output
+    prints 'note unordered: scale:1 gets mem#1 as argument 1, *' \
+        'note unordered: clEnqueueReadBuffer reads bytes 0 to 4095 of mem#2, and nothing orders it after scale:1'
+    found 0 launch_then_read=input
+    found 1 launch_then_read=write_only
+    prints 'error unordered: clEnqueueReadBuffer reads bytes 0 to 4095 of mem#3, *'
+}
+
+@test "in an out-of-order queue a barrier orders and a marker does not, also through a sub-buffer" {
+    found 0 write_then_copy=barrier
+    found 0 write_then_copy=apart
+    found 1 write_then_copy=marker
+    prints 'error unordered: clEnqueueCopyBuffer reads bytes 8 to 23 of mem#4, and nothing orders it after clEnqueueWriteBuffer'
+}
+
+@test "a kernel must not get bytes that are mapped for writing" {
+    found 0 launch_while_mapped=unmapped
+    found 0 launch_while_mapped=apart
+    found 0 launch_while_mapped=reading
+    found 1 launch_while_mapped=writing
+    prints 'error mapped: scale:1 gets mem#4 as argument 1 while it is mapped for writing'
+}
+
+@test "a non-blocking read must be waited for, if only through a later command" {
+    found 0 read_without_blocking=callback
+    found 0 read_without_blocking=relayed
+    found 1 read_without_blocking=never
+    prints 'error never-awaited: a non-blocking clEnqueueReadBuffer on queue#2 was never waited for'
+}
+
+@test "report finds the same in a recording, but not in one with calls left out" {
+    oclmux record -o whole -- client write_then_launch=flush
+    oclmux record -o part -e transfer,kernel -- client write_then_launch=finish
+    oclmux report --json whole | jq -r '.findings[0].kind'
+    oclmux report --json part | jq '[.findings[] | select(.kind == "unordered")] | length'
+    prints unordered 0
+}
+
+@test "programs that order their commands well raise nothing" {
+    local scene
+    for scene in held_launches out_of_order launching_threads=4 launch_in_callback changed_inputs images; do
+        exits 0,1 oclmux check --json -o - -- client $scene |
+            jq -r '.findings[].kind | select(. != "held-at-exit" and . != "leak")'
+    done
+    prints
+}
