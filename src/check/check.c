@@ -3,6 +3,7 @@
 #include "check/endings.h"
 #include "check/errors.h"
 #include "check/leaks.h"
+#include "check/lent_memory.h"
 #include "check/lifetimes.h"
 
 static struct checker *checker_of(const struct check *check, const struct process *process)
@@ -32,8 +33,10 @@ static void take_leave(struct check *check, struct checker *checker, const struc
         errors_explain(checker, open);
     else if (api_has_role(open->call.is, ROLES_NAMING))
         errors_take_success(checker, open);
-    if (api_has_role(open->call.is, ROLES_WORK) && !process_has_gaps(checker->model->process))
+    if (api_has_role(open->call.is, ROLES_WORK) && !process_has_gaps(checker->model->process)) {
         hazards_take(&checker->hazards, open);
+        lent_memory_take_command(checker);
+    }
 }
 
 static void take_end(struct check *check, struct checker *checker, const struct process *process)
@@ -63,6 +66,9 @@ void check_take(struct check *check, const struct step *step)
     else if (event->kind == EVENT_FACT && event->fact.key == FACT_UNTRACED)
         coverage_take_unknown_function(&check->coverage, &check->findings,
                                        process_fact_name(event->process, &event->fact));
+    else if (event->kind == EVENT_FACT && (event->fact.key == FACT_SOURCE_CHANGED ||
+                                           event->fact.key == FACT_HOST_POINTER_CHANGED))
+        lent_memory_take_fact(checker, event);
     else if (event->kind == EVENT_END)
         take_end(check, checker, event->process);
 }

@@ -11,6 +11,10 @@ struct object_marks {
     uint64_t releases_checked;                 /* when its arguments were last found alive */
     const struct model_object *fitting_device; /* on which this much local memory fits */
     uint64_t fitting_local;
+    /* Of a CL_MEM_USE_HOST_PTR buffer, for whether a command may have changed the host's copy: */
+    bool is_kernels_output;
+    bool is_in_transfer; /* or was, when a kernel last got it */
+    struct history transfers;
 };
 
 struct checker {

@@ -5,11 +5,11 @@
 
 typedef VECTOR(struct suppression) suppressions_t;
 
-struct finding *findings_get(struct findings *findings, enum finding_kind kind,
-                             const struct process *process, uint64_t caller, uint64_t variant)
+struct finding *findings_get_at(struct findings *findings, enum finding_kind kind, struct site site,
+                                uint64_t variant)
 {
-    struct site site = process ? site_of(process, caller) : (struct site){0};
-    const uint64_t parts[] = {kind, (uintptr_t)site.module, site.offset, variant};
+    const uint64_t parts[] = {kind, site.module ? hash_string(0, site.module) : 0, site.offset,
+                              variant};
     uint64_t key = hash_bytes(0, parts, sizeof parts);
     uint32_t at = map_get(&findings->index, key);
     if (at != MAP_NONE)
@@ -18,9 +18,18 @@ struct finding *findings_get(struct findings *findings, enum finding_kind kind,
         return &findings->overflow;
     must(map_put(&findings->index, key, (uint32_t)findings->all.count));
     struct finding *finding = must_have(keep_alloc(sizeof *finding));
-    *finding = (struct finding){
-        .kind = kind, .site = site, .process = process ? process_label(process) : NULL};
+    *finding = (struct finding){.kind = kind, .site = site};
     *MUST_ADD(&findings->all) = finding;
+    return finding;
+}
+
+struct finding *findings_get(struct findings *findings, enum finding_kind kind,
+                             const struct process *process, uint64_t caller, uint64_t variant)
+{
+    struct finding *finding = findings_get_at(
+        findings, kind, process ? site_of(process, caller) : (struct site){0}, variant);
+    if (process && !finding->process)
+        finding->process = process_label(process);
     return finding;
 }
 
@@ -32,6 +41,19 @@ struct finding *findings_add(struct findings *findings, enum finding_kind kind, 
     finding->fix = fix;
     finding->count++;
     return finding;
+}
+
+void findings_explain_crash(struct findings *findings, struct finding *cause)
+{
+    FOR_EACH (each, &findings->all) {
+        struct finding *crash = *each;
+        if (crash->kind != FINDING_CRASH || crash->site.offset != cause->site.offset)
+            continue;
+        cause->aftermath = crash->message;
+        cause->process = crash->process;
+        cause->call = crash->call;
+        crash->count = 0;
+    }
 }
 
 static const char *all_kinds(void)

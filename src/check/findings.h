@@ -37,9 +37,13 @@ struct findings {
  * counts it. `process` may be NULL. */
 struct finding *findings_get(struct findings *findings, enum finding_kind kind,
                              const struct process *process, uint64_t caller, uint64_t variant);
+struct finding *findings_get_at(struct findings *findings, enum finding_kind kind, struct site site,
+                                uint64_t variant);
 /* Counts an error that belongs to no place in the program. `fix` may be NULL. */
 struct finding *findings_add(struct findings *findings, enum finding_kind kind, const char *message,
                              const char *fix);
+/* Makes a crash at the same place the aftermath of `cause`. */
+void findings_explain_crash(struct findings *findings, struct finding *cause);
 /* Folds equal findings, applies the lines of suppressions, and counts. A line that names no kind is
  * itself an error. */
 void findings_settle(struct findings *findings, const struct strings *suppressions);

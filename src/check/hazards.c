@@ -179,6 +179,7 @@ void hazards_take(struct hazards *hazards, const struct open_call *open)
         open->layout->kernel < 0 ? NULL : process_kernel_name(model->process, open);
     uint64_t launch = kernel ? count_launch(hazards, kernel) : 0;
     const struct model_object *queue = model_at(model, call, TYPE_QUEUE, open->layout->queue);
+    hazards->accesses.count = 0;
     if (call_failed(call) || !queue)
         return;
     accesses_find(model, open, &hazards->accesses);

@@ -28,7 +28,7 @@ struct hazards {
     pendings_t reads;           /* into the host's memory: the last of each chain and caller */
     struct map kernel_index;    /* by name */
     VECTOR(uint64_t) launches;
-    accesses_t accesses;
+    accesses_t accesses; /* of the last command */
 };
 
 /* At the end of each call that enqueues a command, or fails to. */

@@ -10,6 +10,7 @@ libanalyze_la_SOURCES += \
 	src/check/findings.c \
 	src/check/hazards.c \
 	src/check/leaks.c \
+	src/check/lent_memory.c \
 	src/check/lifetimes.c \
 	src/check/operands.c \
 	src/check/output.c \

@@ -92,6 +92,10 @@ void findings_print(const struct findings *findings, struct text *out, bool colo
     }
     VECTOR_FREE(&printer.files);
     map_free(&printer.by_path);
+}
+
+void findings_print_count(const struct findings *findings, struct text *out)
+{
     text_format(out, "%zu finding%s", findings->errors, findings->errors == 1 ? "" : "s");
     if (findings->notes)
         text_format(out, ", %zu note%s", findings->notes, findings->notes == 1 ? "" : "s");

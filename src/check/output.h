@@ -4,8 +4,9 @@
 #include "base/json.h"
 #include "check/findings.h"
 
-/* The errors, the notes, and a line that counts them. */
+/* The errors, and then the notes. */
 void findings_print(const struct findings *findings, struct text *out, bool colour);
+void findings_print_count(const struct findings *findings, struct text *out);
 /* Adds keys to the object that is open. */
 void findings_json(const struct findings *findings, struct json *json);
 

@@ -9,12 +9,14 @@
 #include "check/output.h"
 #include "check/races.h"
 #include "cli/hangs.h"
+#include "cli/sampling.h"
 #include "discover/discover.h"
 
 struct checking {
     struct live live;
     struct check check;
     struct hangs hangs;
+    struct sampling sampling;
     int races; /* Oclgrind's log, or -1 */
     struct text race_log;
 };
@@ -71,6 +73,8 @@ static void take(void *consumer, const struct step *step)
     struct checking *checking = consumer;
     if (step->event->kind == EVENT_END && !checking->hangs.found)
         judge_end(&checking->check, &checking->live, step->event->process);
+    if (step->event->kind == EVENT_LEAVE && step->event->open->call.is->role == ROLE_LAUNCH)
+        checking->sampling.launches += !call_failed(&step->event->open->call);
     check_take(&checking->check, step);
 }
 
@@ -93,6 +97,9 @@ static void conclude(struct checking *checking, const struct options *options)
     if (!was_interrupted(live))
         findings->status =
             WIFSIGNALED(live->status) ? 128 + WTERMSIG(live->status) : WEXITSTATUS(live->status);
+    checking->sampling.inspection.findings = findings;
+    sampling_inspect(&checking->sampling, live, options,
+                     checking->hangs.found || was_interrupted(live));
     check_account_for_unseen(&checking->check, &live->recording,
                              live_no_call_text(live, options->operands[0]));
     findings_settle(findings, &options->suppressions);
@@ -103,9 +110,17 @@ static void write_json(const struct checking *checking, struct text *out)
     struct json json = {.out = out};
     json_open(&json, NULL, '{');
     findings_json(&checking->check.findings, &json);
+    sampling_json(&checking->sampling, &json);
     json_uint(&json, "processes", checking->live.recording.processes.count);
     json_bool(&json, "complete", !checking->check.findings.incomplete);
     json_close(&json, '}');
+}
+
+static void write_text(const struct checking *checking, struct sink *sink)
+{
+    findings_print(&checking->check.findings, &sink->text, cli_colour(sink->fd));
+    sampling_print(&checking->sampling, &sink->text);
+    findings_print_count(&checking->check.findings, &sink->text);
 }
 
 int verb_check(const struct options *options)
@@ -113,6 +128,8 @@ int verb_check(const struct options *options)
     struct checking checking = {.hangs.patience = options->hang_ns};
     struct live *live = &checking.live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
+    if (!options->calls_only && !options->races)
+        sampling_prepare(&checking.sampling);
     live_prepare(live, options->operands[0]);
     FD(races) = options->races ? prepare_races(live) : -1;
     checking.races = races;
@@ -123,7 +140,7 @@ int verb_check(const struct options *options)
     if (options->json)
         write_json(&checking, &sink.text);
     else
-        findings_print(&checking.check.findings, &sink.text, cli_colour(sink.fd));
+        write_text(&checking, &sink);
     sink_close(&sink);
     /* A program that failed before its first call keeps its own status, such as 127. */
     bool failed =

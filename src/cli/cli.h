@@ -7,7 +7,7 @@
 enum { EXIT_USAGE = 2 };
 
 struct options {
-    bool json, full, sites, races, one_rank, has_tolerance;
+    bool json, full, sites, races, calls_only, one_rank, has_tolerance;
     const char *calls, *output, *launches, *against, *against_options;
     const char *folder; /* that compare was given in place of a command */
     double tolerance;

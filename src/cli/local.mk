@@ -20,6 +20,7 @@ oclmux_SOURCES += \
 	src/cli/report_json.c \
 	src/cli/report_text.c \
 	src/cli/run.c \
+	src/cli/sampling.c \
 	src/cli/show.c \
 	src/cli/signals.c \
 	src/cli/stored.c \

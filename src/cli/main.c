@@ -32,7 +32,7 @@ static const struct verb {
      "times, counts and mistakes in a recording"},
     {"export", verb_export, TAKES_FOLDER, "oRK", "o", "-o FILE.json DIR",
      "a timeline for Perfetto and chrome://tracing"},
-    {"check", verb_check, TAKES_COMMAND, "JoHAU", "", "[--hang SECONDS] [--races] -- CMD",
+    {"check", verb_check, TAKES_COMMAND, "JoHACU", "", "[--hang SECONDS] [--races] -- CMD",
      "run CMD and explain its OpenCL mistakes"},
     {"compare", verb_compare, TAKES_EITHER, "GOTkJoHKP", "G",
      "--against WHAT [-k LIST] (-- CMD | DIR)",
@@ -56,6 +56,7 @@ static const struct flag {
     {'P', "pid", "N", "only this process or thread"},
     {'H', "hang", "SECONDS", "give up on a call or a launch that takes this long"},
     {'A', "races", NULL, "run on Oclgrind, to find races and bad accesses in kernels"},
+    {'C', "calls-only", NULL, "do not touch device memory, or run any launch again"},
     {'U', "suppress", "FILE", "leave out the findings that match its lines, KIND [GLOB]"},
     {'G', "against", "WHAT", "a driver's name, a term of OCL_DEVICES, or same"},
     {'O', "against-options", "WORDS", "change the second build's options; !word removes one"},
@@ -176,6 +177,7 @@ static void take_flag(struct options *options, int letter)
     options->full |= letter == 'F';
     options->sites |= letter == 'S';
     options->races |= letter == 'A';
+    options->calls_only |= letter == 'C';
     options->one_rank |= letter == 'K';
     options->has_tolerance |= letter == 'T';
     if (letter == 'e')

@@ -180,6 +180,8 @@ void report_text(const struct report *report, struct text *out, bool colour)
         add_ranks(out, report);
     if (has_rows(out, totals->errors.count))
         add_errors(out, totals);
-    if (has_rows(out, report->check.findings.all.count))
+    if (has_rows(out, report->check.findings.all.count)) {
         findings_print(&report->check.findings, out, colour);
+        findings_print_count(&report->check.findings, out);
+    }
 }

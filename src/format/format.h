@@ -96,6 +96,8 @@ enum {
     FACT_ABANDONED = 7,   /* the innermost open call was left by a jump, and will not return */
     FACT_CALLBACK = 8, /* aux: 1 as the program is called back, 0 after; subject: its event, or 0 */
     FACT_OVERRIDE = 9, /* what a setting has changed about the call, in words */
+    FACT_SOURCE_CHANGED = 10, /* subject: the caller of a write whose source changed too soon */
+    FACT_HOST_POINTER_CHANGED = 11, /* subject: a buffer that the launch gets */
 };
 
 enum { CALLERS_KEPT = 4 };

@@ -39,7 +39,8 @@ MODULE_LAYERS = \
 	src/layers/overrides/serial.c \
 	src/layers/overrides/fill.c \
 	src/layers/overrides/sources.c \
-	src/layers/overrides/options.c
+	src/layers/overrides/options.c \
+	src/layers/capture/host_memory.c
 
 libmodule_la_SOURCES += $(MODULE_LAYERS) \
 	src/layers/module/baton.c \

@@ -120,16 +120,22 @@ static const struct span *await_time(struct model *model, const struct open_call
     return take_pair(spans_take_command(&model->spans, model_call(model, open)->timed, &span));
 }
 
-static void take_sizes(struct command *command, const struct open_call *open)
+struct command commands_describe(struct model *model, const struct open_call *open)
 {
+    const struct call *call = &open->call;
     const struct call_layout *layout = open->layout;
-    if (layout->global < 0 || layout->local < 0)
-        return;
-    command->dims = (uint8_t)SMALLER(call_length(&open->call, layout->global), MAX_DIMS);
-    for (size_t d = 0; d < command->dims; d++) {
-        command->global[d] = call_item(&open->call, layout->global, d);
-        command->local[d] = call_item(&open->call, layout->local, d);
+    struct command command = {
+        .is = call->is,
+        .kernel = layout->kernel < 0 ? NULL : process_kernel_name(model->process, open),
+        .caller = call->caller,
+    };
+    if (layout->global >= 0 && layout->local >= 0)
+        command.dims = (uint8_t)SMALLER(call_length(call, layout->global), MAX_DIMS);
+    for (size_t d = 0; d < command.dims; d++) {
+        command.global[d] = call_item(call, layout->global, d);
+        command.local[d] = call_item(call, layout->local, d);
     }
+    return command;
 }
 
 static const struct span *enqueue(struct model *model, const struct open_call *open)
@@ -144,13 +150,8 @@ static const struct span *enqueue(struct model *model, const struct open_call *o
     }
     take_order(model, open, &queue->queue);
     struct command *command = backlog_add(&queue->queue.backlog);
-    *command = (struct command){
-        .is = call->is,
-        .kernel = layout->kernel < 0 ? NULL : process_kernel_name(model->process, open),
-        .serial = ++model->commands,
-        .caller = call->caller,
-    };
-    take_sizes(command, open);
+    *command = commands_describe(model, open);
+    command->serial = ++model->commands;
     uint64_t handle = layout->event < 0 ? 0 : call_item(call, layout->event, 0);
     if (handle)
         model_get(model, TYPE_EVENT, handle)->event =

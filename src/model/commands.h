@@ -12,3 +12,6 @@ const struct span *commands_take_call(struct model *model, const struct open_cal
 const struct span *commands_take_time(struct model *model, const struct fact *fact);
 /* For FACT_CALLBACK. */
 void commands_take_callback(struct model *model, const struct fact *fact);
+
+/* The command that the call enqueues, without a serial. */
+struct command commands_describe(struct model *model, const struct open_call *open);

@@ -24,6 +24,14 @@ static inline bool history_has(const struct history *history, struct link comman
     return history->count[command.chain] >= command.number;
 }
 
+static inline bool history_covers(const struct history *history, const struct history *other)
+{
+    for (size_t i = 0; i < HISTORY_CHAINS; i++)
+        if (history->count[i] < other->count[i])
+            return false;
+    return true;
+}
+
 static inline void history_join(struct history *history, const struct history *other)
 {
     for (size_t i = 0; i < HISTORY_CHAINS; i++)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "format/render.h"
+#include "model/commands.h"
 #include "model/site.h"
 
 enum { LINES_SHOWN = 12 };
@@ -117,6 +118,12 @@ bool unfinished_commands(struct text *out, struct model *model, const struct ope
         if (queue->queue.backlog.count)
             has_kernel |= add_backlog(out, model->process, queue,
                                       open ? awaited_on(model, open, queue) : UINT64_MAX, !open);
+    }
+    /* A layer may wait for a launch inside its call. */
+    if (open && open->call.is->role == ROLE_LAUNCH && open->layout->kernel >= 0) {
+        struct command own = commands_describe(model, open);
+        add_command(out, model->process, call_number_at(&open->call, open->layout->queue), &own, 1);
+        has_kernel = true;
     }
     if (open)
         add_unset_events(out, model);

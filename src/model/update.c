@@ -111,7 +111,10 @@ static void take_change(struct model *model, const struct open_call *open)
     unsigned type = subject->id.type;
     if (type == TYPE_PROGRAM && call->is->role == ROLE_BUILD)
         take_build(subject, call);
-    if (call_number_at(call, open->layout->callback))
+    bool calls_back = call_number_at(call, open->layout->callback);
+    if (calls_back && type != TYPE_PROGRAM && model->process->version == 1)
+        model->order.doubt = "a callback, which this recording's format does not show";
+    if (calls_back)
         subject->life.borrowed = true;
     else if (type == TYPE_EVENT && call->is->group == GROUP_EVENT)
         take_user_status(model, &subject->event);

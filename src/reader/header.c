@@ -51,6 +51,7 @@ const char *header_read(struct process *process, bool unchecked)
     if (wrong)
         return wrong;
     process->who = header.identity;
+    process->version = header.version;
     process->who.host[sizeof process->who.host - 1] = '\0';
     process->who.program[sizeof process->who.program - 1] = '\0';
     process->scanned = process->who.first_chunk;

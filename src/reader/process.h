@@ -40,6 +40,7 @@ struct process {
     size_t index; /* in its recording, for arrays that are kept beside the processes */
     unsigned run; /* from 1 */
     struct identity who;
+    uint32_t version; /* of the format */
     struct objects objects;
     VECTOR(struct module) modules;
     uint64_t last_ns; /* of the latest event */

@@ -42,7 +42,6 @@ static struct discrepancy *count_as(const struct subject *of, const char *kind, 
 {
     struct comparison *all = of->all;
     const struct captured_launch *launch = of->launch;
-    const struct captured_site *site = &launch->site;
     const struct kernel_outline *outline = all->judge.replay.outline;
     size_t at =
         must_index(&all->discrepancy_index, hash_string(hash_string(variant, kind), launch->kernel),
@@ -54,8 +53,7 @@ static struct discrepancy *count_as(const struct subject *of, const char *kind, 
             .number = launch->number,
             .pid = of->process->pid,
             .rank = of->process->rank,
-            .site = {*site->module ? keep_string(site->module) : NULL,
-                     site->address - site->file.bias, site->file.modified},
+            .site = replay_site(launch),
             .device = keep_string(launch->device->name),
             .traits = outline ? outline->traits : 0,
             .agreed_before = of->tally->agreed,

@@ -1,6 +1,8 @@
 libanalyze_la_SOURCES += \
 	src/replay/comparison.c \
 	src/replay/difference.c \
+	src/replay/guarded.c \
+	src/replay/inspection.c \
 	src/replay/judge.c \
 	src/replay/main_text.c \
 	src/replay/memory.c \

@@ -30,7 +30,7 @@ static void string(struct message *message, const char **text)
 {
     size_t size = 0;
     if (!message->reading) {
-        size = strlen(*text) + 1;
+        size = *text ? strlen(*text) + 1 : 0;
         PLAIN(message, size);
         text_add(&message->bytes, *text, size);
         return;

@@ -74,3 +74,10 @@ void replay_free(struct replay *replay)
     text_free(&replay->before);
     text_free(&replay->after);
 }
+
+struct site replay_site(const struct captured_launch *launch)
+{
+    const struct captured_site *site = &launch->site;
+    return (struct site){*site->module ? keep_string(site->module) : NULL,
+                         site->address - site->file.bias, site->file.modified};
+}

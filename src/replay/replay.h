@@ -1,6 +1,7 @@
 /* A captured launch, made ready to be run again. */
 #pragma once
 
+#include "model/site.h"
 #include "replay/view.h"
 #include "replay/worker.h"
 
@@ -23,6 +24,8 @@ uint8_t *replay_room(const struct replay *replay, struct text *memory);
 struct run replay_run(const struct replay *replay, struct worker *worker, const char *changes,
                       const struct text *input, struct text *output);
 void replay_free(struct replay *replay);
+/* Where the program launched it. The module's name is kept. */
+struct site replay_site(const struct captured_launch *launch);
 
 static inline const uint8_t *replay_bytes(const struct text *memory)
 {

@@ -26,11 +26,14 @@ static void CL_CALLBACK post(cl_event event UNUSED, cl_int status UNUSED, void *
     sem_post(semaphore);
 }
 
-static void await_by_callback(cl_event event)
+/* If `gate` holds the event, the callback comes from a thread of the driver. */
+static void await_by_callback(cl_event event, cl_event gate)
 {
     static sem_t done;
     sem_init(&done, 0, 0);
     OK(clSetEventCallback(event, CL_COMPLETE, post, &done));
+    if (gate)
+        OK(clSetUserEventStatus(gate, CL_COMPLETE));
     sem_wait(&done);
 }
 
@@ -53,7 +56,7 @@ DATA(write_then_launch)
     if (is("poll"))
         await_by_polling(written);
     if (is("callback"))
-        await_by_callback(written);
+        await_by_callback(written, NULL);
     if (is("blocking"))
         OK(clEnqueueReadBuffer(other, rig->out, CL_TRUE, 0, 4, &(cl_int){0}, 0, NULL, NULL));
     if (is("barrier"))
@@ -117,11 +120,71 @@ DATA(read_without_blocking)
 {
     cl_command_queue other = data_queue(rig, 0);
     cl_event read;
-    OK(clEnqueueReadBuffer(other, rig->out, CL_FALSE, 0, BYTES, host, 0, NULL, &read));
+    cl_event gate = is("callback") ? clCreateUserEvent(rig->context, NULL) : NULL;
+    OK(clEnqueueReadBuffer(other, rig->out, CL_FALSE, 0, BYTES, host, gate ? 1 : 0,
+                           gate ? &gate : NULL, &read));
     OK(clFlush(other));
     if (is("callback"))
-        await_by_callback(read);
+        await_by_callback(read, gate);
     if (is("relayed"))
         write_part(rig->queue, rig->in, 0, 4, read);
     sleep_ns(20 * MILLISECOND);
+}
+
+DATA(write_read_only)
+{
+    data_launch(rig->queue,
+                data_adder(rig, data_counting(rig, CL_MEM_READ_ONLY, ITEMS),
+                           data_counting(rig, 0, ITEMS), 1),
+                ITEMS);
+}
+
+/* The source of a write is changed, by the host or by a read. */
+DATA(change_source)
+{
+    enum { LARGE = 64 << 20 };
+    cl_int *source = calloc(is("freed") ? LARGE : BYTES, 1);
+    REQUIRE(source);
+    cl_mem other = data_counting(rig, 0, ITEMS);
+    cl_event written;
+    if (is("read_before"))
+        OK(clEnqueueReadBuffer(rig->queue, other, CL_FALSE, 0, BYTES, source, 0, NULL, NULL));
+    OK(clEnqueueWriteBuffer(rig->queue, rig->in, is("blocking"), 0, BYTES, source, 0, NULL,
+                            &written));
+    OK(clFlush(rig->queue));
+    if (is("read_after"))
+        OK(clEnqueueReadBuffer(rig->queue, other, CL_FALSE, 0, BYTES, source, 0, NULL, NULL));
+    if (is("poll"))
+        await_by_polling(written);
+    if (is("callback"))
+        await_by_callback(written, NULL);
+    sleep_ns(100 * MILLISECOND);
+    if (strncmp(scene_text, "read", strlen("read")) != 0)
+        source[ITEMS - 1] = 1;
+    bool frees_first = is("freed");
+    if (!frees_first)
+        OK(clFinish(rig->queue));
+    free(source);
+}
+
+/* The memory of a kernel's CL_MEM_USE_HOST_PTR input changes between two launches. */
+DATA(change_host_pointer)
+{
+    static _Alignas(4096) cl_int own[ITEMS];
+    cl_mem buffer = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, own, NULL);
+    cl_kernel kernel = data_adder(rig, is("kernel") ? buffer : rig->out, buffer, 1);
+    for (cl_int round = 1; round <= 3; round++) {
+        data_launch(rig->queue, kernel, ITEMS);
+        OK(clFinish(rig->queue));
+        cl_int *place = own;
+        if (is("mapped"))
+            place = clEnqueueMapBuffer(rig->queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, BYTES, 0, NULL,
+                                       NULL, NULL);
+        if (!is("kernel"))
+            place[7] = round;
+        if (is("mapped"))
+            OK(clEnqueueUnmapMemObject(rig->queue, buffer, place, 0, NULL, NULL));
+        if (is("written"))
+            OK(clEnqueueWriteBuffer(rig->queue, buffer, CL_FALSE, 0, BYTES, own, 0, NULL, NULL));
+    }
 }

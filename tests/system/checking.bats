@@ -105,12 +105,14 @@ END
     real pocl
     # Fills PoCL's cache, so that a build is not taken for the hang.
     client uneven_groups
-    exits 1 oclmux check --hang 6 client endless_kernel
+    exits 1 oclmux check --calls-only --hang 6 client endless_kernel
     prints --stderr 'error[hang]: clFinish has not returned after 6.00 s' "$kernel"
+    exits 1 oclmux check --hang 3 client endless_kernel
+    prints --stderr 'error[hang]: clEnqueueNDRangeKernel has not returned after 3.00 s' "$kernel"
     exits 1 oclmux check --hang 3 client unset_event
     prints --stderr 'error[hang]: clEnqueueReadBuffer*event#1, a user event whose status was never set*'
-    finds crashing_kernel
-    prints 'error[crash]: client (pid *) was killed by SIG* *side *' "$kernel"
+    exits 1 oclmux check --calls-only client crashing_kernel
+    prints --stderr 'error[crash]: client (pid *) was killed by SIG* *side *' "$kernel"
 }
 
 # bats test_tags=real

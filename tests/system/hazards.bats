@@ -64,6 +64,27 @@ found() {
     prints 'error never-awaited: a non-blocking clEnqueueReadBuffer on queue#2 was never waited for'
 }
 
+@test "the source of a write must stay until the program has waited for it" {
+    local way
+    for way in blocking poll callback read_before read_after; do
+        found 0 change_source=$way
+    done
+    prints
+    for way in changed freed; do
+        found 1 change_source=$way
+        prints 'error host-memory: the source of a non-blocking write was changed or freed before the program had waited for it'
+    done
+}
+
+@test "a buffer's host memory may change only by a map, a write or a kernel" {
+    local way
+    for way in mapped written kernel; do
+        found 0 change_host_pointer=$way
+    done
+    found 1 change_host_pointer=directly
+    prints 'error host-memory: the host has changed the memory of mem#3, a CL_MEM_USE_HOST_PTR buffer, without mapping it'
+}
+
 @test "report finds the same in a recording, but not in one with calls left out" {
     oclmux record -o whole -- client write_then_launch=flush
     oclmux record -o part -e transfer,kernel -- client write_then_launch=finish

@@ -63,7 +63,7 @@ count() {
         oclmux record -o r --device-time client "${scenes[@]}"
         oclmux check client "${scenes[@]}"
         count clFinish
-        prints 0 0 0 0 1 --stderr '0 findings'
+        prints 0 0 0 0 1 --stderr '*0 findings'
     done
 }
 

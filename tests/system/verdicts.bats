@@ -4,11 +4,19 @@ load helpers
 # bats test_tags=real
 @test "legal programs have no finding" {
     real pocl
-    for scene in struct_named_image number_like_a_buffer null_buffer free_by_callback clone_with_local_memory \
+    for scene in struct_named_image number_like_a_buffer null_buffer free_by_callback \
         pinned_for_good program_from_its_kernel event_in_its_callback; do
         oclmux check client $scene
         prints --stderr '0 findings'
     done
+}
+
+# PoCL 3.1 itself reads out of bounds here, which a sanitizer sees.
+# bats test_tags=real,plain
+@test "a clone with local memory has no finding" {
+    real pocl
+    oclmux check client clone_with_local_memory
+    prints --stderr '0 findings'
 }
 
 # fails_for KIND MESSAGE ARGUMENT...: the check fails for that alone, and says so in its JSON.

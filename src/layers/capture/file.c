@@ -229,12 +229,12 @@ void capture_file_stop(int error)
     if (out.header)
         out.header->stopped = (uint32_t)error;
     out.stopped = true;
+    /* A live reader tells of it itself, and if that has gone, the recorder does. */
+    if (place.live)
+        return;
     TEXT(limit);
     text_size(&limit, place.limit);
-    if (error == EPIPE)
-        place.warn(
-            "the oclmux command that was reading the launches has gone; the program goes on");
-    else if (error == EDQUOT)
+    if (error == EDQUOT)
         place.warn("capture stopped at OCL_CAPTURE_LIMIT, %s; the program goes on",
                    text_get(&limit));
     else

@@ -129,7 +129,8 @@ static bool fetch_region(struct snapshot *shot)
 {
     struct queue *queue = shot->queue;
     const struct place *place = shot->place;
-    bool is_plain = shot->region->kind == REGION_BUFFER && memory_is_out_of_reach(place->root);
+    bool is_plain =
+        shot->region->kind == REGION_BUFFER && place->root && memory_is_out_of_reach(place->root);
     bool is_cpu = queue->described.type & CL_DEVICE_TYPE_CPU;
     if (is_plain && is_cpu && place->host_may_read && shot->size >= WORTH_MAPPING &&
         by_mapping(shot))

@@ -30,6 +30,12 @@ bool command_is_unknown(const struct fact *fact)
            memcmp(fact->value.data, sign, strlen(sign)) == 0;
 }
 
+uint64_t command_word(enum api_id id, const uint64_t *word, struct api_name name)
+{
+    int at = api_param_index(&api_calls[id], name);
+    return at < 0 ? 0 : word[at];
+}
+
 cl_command_queue command_queue(enum api_id id, const uint64_t *word)
 {
     return places[id].queue < 0 ? NULL : generic_pointer(word[places[id].queue]);

@@ -26,6 +26,8 @@ void command_start(void);
 bool command_is(enum api_id id);
 /* Whether the fact says that the program can enqueue commands that no layer sees. */
 bool command_is_unknown(const struct fact *fact);
+/* Of any call: the parameter of that name, or 0. */
+uint64_t command_word(enum api_id id, const uint64_t *word, struct api_name name);
 /* NULL if the call has none, as for a command buffer. */
 cl_command_queue command_queue(enum api_id id, const uint64_t *word);
 /* Empty if the program's list is no list. */

@@ -41,16 +41,10 @@ static cl_int fill_object(cl_command_queue queue, cl_mem memory, cl_event *event
                                             NULL, event);
 }
 
-static uint64_t word_named(enum api_id id, const uint64_t *word, struct api_name name)
-{
-    int at = api_param_index(&api_calls[id], name);
-    return at < 0 ? 0 : word[at];
-}
-
 static cl_int enqueue_fill(enum api_id id, const uint64_t *word, void *made, cl_device_id device,
                            cl_command_queue queue, cl_event *event)
 {
-    size_t size = (size_t)word_named(id, word, PARAM(size));
+    size_t size = (size_t)command_word(id, word, PARAM(size));
     if (api_calls[id].role != ROLE_ALLOC)
         return fill_object(queue, made, event);
     __typeof__(host.driver->clEnqueueSVMMemFill) fill =
@@ -64,7 +58,7 @@ static cl_int enqueue_fill(enum api_id id, const uint64_t *word, void *made, cl_
 static cl_int fill(enum api_id id, const uint64_t *word, void *made)
 {
     cl_context context = generic_pointer(word[0]);
-    cl_device_id device = generic_pointer(word_named(id, word, PARAM(device)));
+    cl_device_id device = generic_pointer(command_word(id, word, PARAM(device)));
     TEXT(devices);
     if (!device && HOST_ASK_ALL(&devices, clGetContextInfo, context, CL_CONTEXT_DEVICES))
         memcpy(&device, devices.data, SMALLER(devices.size, sizeof(cl_device_id)));
@@ -86,12 +80,13 @@ static cl_int fill(enum api_id id, const uint64_t *word, void *made)
 /* Other memory comes with its contents: from the host, a parent, or an external handle. */
 static bool is_blank(enum api_id id, const uint64_t *word, void *made)
 {
-    const cl_mem_properties *properties = generic_pointer(word_named(id, word, PARAM(properties)));
+    const cl_mem_properties *properties =
+        generic_pointer(command_word(id, word, PARAM(properties)));
     cl_mem parent = NULL;
     if (api_calls[id].role == ROLE_ALLOC)
         return true;
     HOST_ASK(parent, clGetMemObjectInfo, made, CL_MEM_ASSOCIATED_MEMOBJECT);
-    return !parent && !word_named(id, word, PARAM(host_ptr)) && !(properties && *properties);
+    return !parent && !command_word(id, word, PARAM(host_ptr)) && !(properties && *properties);
 }
 
 static uint64_t create(enum api_id id, const uint64_t *word)

@@ -75,8 +75,8 @@ static api_function recorder_for(enum api_id call)
 
 static void hear(const struct fact *fact)
 {
-    /* A callback only matters to a reader if it runs inside a call. */
-    if (fact->key == FACT_CALLBACK && !(track_own && track_own->depth))
+    /* A callback's end only matters to a reader if it runs inside a call. */
+    if (fact->key == FACT_CALLBACK && !fact->aux && !(track_own && track_own->depth))
         return;
     struct track *track = track_take(PLACE_HERE);
     if (!track)

@@ -1,0 +1,69 @@
+#include "cli/sampling.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "cli/chosen.h"
+#include "config/settings.h"
+#include "format/capture_file.h"
+
+#define SAMPLE "*:1-2,*:16,*:256,*:4096,*:65536"
+#define SAMPLE_LIMIT "1G"
+enum { OMISSIONS_SHOWN = 5 };
+
+void sampling_prepare(struct sampling *sampling)
+{
+    sampling->since = clock_ns(CLOCK_REALTIME);
+    if (!setting_is_off(settings[SETTING_CAPTURE].text))
+        return;
+    setenv("OCL_CAPTURE", SAMPLE, 1);
+    if (!settings[SETTING_CAPTURE_LIMIT].text)
+        setenv("OCL_CAPTURE_LIMIT", SAMPLE_LIMIT, 1);
+}
+
+void sampling_inspect(struct sampling *sampling, const struct live *live,
+                      const struct options *options, bool was_cut_short)
+{
+    struct inspection *inspection = &sampling->inspection;
+    struct strings files = {0};
+    if (!sampling->since || !folder_list(live->recording.folder, CAPTURE_SUFFIX, &files) ||
+        !files.count)
+        return;
+    struct chosen chosen;
+    chosen_open(&chosen, live->recording.folder, false, NULL, options);
+    chosen.since = sampling->since;
+    inspection->worker = (struct worker){cli_library(), WORKER_SAME, options->hang_ns};
+    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));)
+        if (!was_cut_short || launch->outcome != OUTCOME_UNFINISHED)
+            inspection_take(inspection, &chosen.captures, launch);
+    for (size_t i = 0; i < chosen.captures.notes.count; i++)
+        strings_add(&inspection->omissions, chosen.captures.notes.item[i]);
+    inspection_free(inspection);
+    chosen_close(&chosen);
+}
+
+void sampling_print(const struct sampling *sampling, struct text *out)
+{
+    const struct inspection *inspection = &sampling->inspection;
+    const struct strings *omissions = &inspection->omissions;
+    if (!sampling->since || (inspection->inspected >= sampling->launches && !omissions->count))
+        return;
+    cli_line(out,
+             "the memory of %" PRIu64 " of %" PRIu64
+             " launches was checked; --capture[=LIST] chooses others",
+             inspection->inspected, sampling->launches);
+    for (size_t i = 0; i < SMALLER(omissions->count, OMISSIONS_SHOWN); i++)
+        cli_line(out, "  %s", omissions->item[i]);
+    if (omissions->count > OMISSIONS_SHOWN)
+        cli_line(out, "  and %zu more reasons, which --json lists",
+                 omissions->count - OMISSIONS_SHOWN);
+}
+
+void sampling_json(const struct sampling *sampling, struct json *json)
+{
+    json_open(json, "memory", '{');
+    json_uint(json, "launches", sampling->launches);
+    json_uint(json, "checked", sampling->inspection.inspected);
+    json_strings(json, "omissions", &sampling->inspection.omissions);
+    json_close(json, '}');
+}
