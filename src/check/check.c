@@ -33,9 +33,13 @@ static void take_leave(struct check *check, struct checker *checker, const struc
         errors_explain(checker, open);
     else if (api_has_role(open->call.is, ROLES_NAMING))
         errors_take_success(checker, open);
-    if (api_has_role(open->call.is, ROLES_WORK) && !process_has_gaps(checker->model->process)) {
+    bool is_work = api_has_role(open->call.is, ROLES_WORK) ||
+                   (open->layout->kernel >= 0 && open->layout->queue >= 0 &&
+                    open->layout->global >= 0 && open->call.is->role != ROLE_QUERY);
+    if (is_work && !process_has_gaps(checker->model->process)) {
         hazards_take(&checker->hazards, open);
         lent_memory_take_command(checker);
+        blanks_take_command(&check->blanks, checker, open);
     }
 }
 
@@ -95,6 +99,7 @@ void check_account_for_unseen(struct check *check, const struct recording *recor
 void check_free(struct check *check)
 {
     findings_free(&check->findings);
+    blanks_free(&check->blanks);
     coverage_free(&check->coverage);
     VECTOR_FREE(&check->checkers);
 }

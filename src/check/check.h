@@ -1,7 +1,7 @@
 /* Finding mistakes in a stream of events. */
 #pragma once
 
-#include "check/checker.h"
+#include "check/blanks.h"
 #include "check/coverage.h"
 #include "model/loop.h"
 
@@ -9,6 +9,7 @@
 struct check {
     struct findings findings;
     struct coverage coverage;
+    struct blanks blanks;
     VECTOR(struct checker *) checkers; /* by process.index; NULL outside its begin and end */
 };
 

@@ -3,6 +3,12 @@
 
 #include "check/hazards.h"
 
+enum { UNWRITTEN_RANGES = 4 };
+
+struct byte_range {
+    uint64_t start, end;
+};
+
 /* About one generation of one object. */
 struct object_marks {
     uint32_t generation;
@@ -15,6 +21,9 @@ struct object_marks {
     bool is_kernels_output;
     bool is_in_transfer; /* or was, when a kernel last got it */
     struct history transfers;
+    /* Of a buffer, once it was accessed: what no command can have written. */
+    bool was_accessed;
+    struct byte_range unwritten[UNWRITTEN_RANGES];
 };
 
 struct checker {

@@ -177,7 +177,7 @@ void hazards_take(struct hazards *hazards, const struct open_call *open)
     const struct call *call = &open->call;
     const char *kernel =
         open->layout->kernel < 0 ? NULL : process_kernel_name(model->process, open);
-    uint64_t launch = kernel ? count_launch(hazards, kernel) : 0;
+    hazards->launch = kernel && !(call->tag & TAG_INJECTED) ? count_launch(hazards, kernel) : 0;
     const struct model_object *queue = model_at(model, call, TYPE_QUEUE, open->layout->queue);
     hazards->accesses.count = 0;
     if (call_failed(call) || !queue)
@@ -189,7 +189,7 @@ void hazards_take(struct hazards *hazards, const struct open_call *open)
                                     model->order.latest,
                                     call->is,
                                     kernel,
-                                    launch,
+                                    hazards->launch,
                                     call->caller,
                                     queue->id.number};
         if (call->is->role == ROLE_READ)

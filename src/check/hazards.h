@@ -28,10 +28,13 @@ struct hazards {
     pendings_t reads;           /* into the host's memory: the last of each chain and caller */
     struct map kernel_index;    /* by name */
     VECTOR(uint64_t) launches;
-    accesses_t accesses; /* of the last command */
+    /* Of the last command: */
+    accesses_t accesses;
+    uint64_t launch; /* the N of KERNEL:N, or 0 */
 };
 
-/* At the end of each call that enqueues a command, or fails to. */
+/* At the end of each call that enqueues a command or adds a launch to a command buffer, or
+ * fails to. */
 void hazards_take(struct hazards *hazards, const struct open_call *open);
 /* After a normal exit, if no call was missed. */
 void hazards_end(struct hazards *hazards);

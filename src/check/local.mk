@@ -1,5 +1,6 @@
 libanalyze_la_SOURCES += \
 	src/check/accesses.c \
+	src/check/blanks.c \
 	src/check/builds.c \
 	src/check/check.c \
 	src/check/checker.c \

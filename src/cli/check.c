@@ -97,7 +97,6 @@ static void conclude(struct checking *checking, const struct options *options)
     if (!was_interrupted(live))
         findings->status =
             WIFSIGNALED(live->status) ? 128 + WTERMSIG(live->status) : WEXITSTATUS(live->status);
-    checking->sampling.inspection.findings = findings;
     sampling_inspect(&checking->sampling, live, options,
                      checking->hangs.found || was_interrupted(live));
     check_account_for_unseen(&checking->check, &live->recording,
@@ -129,7 +128,7 @@ int verb_check(const struct options *options)
     struct live *live = &checking.live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
     if (!options->calls_only && !options->races)
-        sampling_prepare(&checking.sampling);
+        sampling_prepare(&checking.sampling, &checking.check);
     live_prepare(live, options->operands[0]);
     FD(races) = options->races ? prepare_races(live) : -1;
     checking.races = races;

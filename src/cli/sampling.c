@@ -11,10 +11,16 @@
 #define SAMPLE_LIMIT "1G"
 enum { OMISSIONS_SHOWN = 5 };
 
-void sampling_prepare(struct sampling *sampling)
+void sampling_prepare(struct sampling *sampling, struct check *check)
 {
+    bool is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
     sampling->since = clock_ns(CLOCK_REALTIME);
-    if (!setting_is_off(settings[SETTING_CAPTURE].text))
+    sampling->inspection.findings = &check->findings;
+    sampling->inspection.blanks = &check->blanks;
+    launch_list_parse(is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE, &sampling->list);
+    if (settings[SETTING_FILL].number == FILL_NONE)
+        check->blanks.wanted = &sampling->list;
+    if (is_chosen)
         return;
     setenv("OCL_CAPTURE", SAMPLE, 1);
     if (!settings[SETTING_CAPTURE_LIMIT].text)

@@ -24,6 +24,7 @@ struct model {
     uint64_t commands, facts;              /* the last serials */
     uint64_t memory_releases;              /* of last references */
     unsigned linking; /* open calls that may call back with a program before they return it */
+    bool has_image_of_buffer; /* through which that buffer may be written unseen */
     struct unseen unseen;
     struct allocations allocations;
     struct mappings mappings;

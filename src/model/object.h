@@ -37,8 +37,9 @@ struct queue_state {
 struct memory_state {
     uint64_t size; /* 0 if it is not known */
     cl_mem_flags flags;
-    bool pinned;      /* it, or the buffer that it is part of, is in the host's memory */
-    bool is_argument; /* of any kernel, at any time */
+    bool pinned;       /* it, or the buffer that it is part of, is in the host's memory */
+    bool is_argument;  /* of any kernel, at any time */
+    bool starts_blank; /* a buffer that was created without contents */
     /* The buffer that it is part of, or itself; NULL if its creation was not seen. */
     struct model_object *root;
     uint32_t root_generation;

@@ -24,6 +24,23 @@ static uint64_t image_size(const struct model_object *image)
     return size;
 }
 
+/* Properties may name memory from elsewhere. */
+static bool is_blank_buffer(const struct call *call)
+{
+    int properties = api_param_index(call->is, PARAM(properties));
+    return call_has(call, PARAM(host_ptr)) && call_has(call, PARAM(size)) &&
+           !call_number(call, PARAM(host_ptr)) &&
+           (properties < 0 || !call_item(call, properties, 0));
+}
+
+/* A description ends with the buffer. */
+static bool is_image_of_buffer(const struct model *model, const struct call *call)
+{
+    int at = api_param_index(call->is, PARAM(desc));
+    size_t words = at < 0 ? 0 : value_size(&call->arg[at]) / model->process->who.word;
+    return words && process_word(model->process, &call->arg[at], words - 1);
+}
+
 static void describe_memory(struct model *model, const struct open_call *open,
                             struct model_object *object)
 {
@@ -33,6 +50,8 @@ static void describe_memory(struct model *model, const struct open_call *open,
     memory->flags = call_number(call, PARAM(flags));
     memory->pinned = memory->flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR) ||
                      (parent && parent->memory.pinned);
+    memory->starts_blank = is_blank_buffer(call);
+    model->has_image_of_buffer |= is_image_of_buffer(model, call);
     memory->root = parent ? parent->memory.root : object;
     memory->root_generation = memory->root ? memory->root->generation : 0;
     if (open->layout->region >= 0) {

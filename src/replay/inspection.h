@@ -2,12 +2,13 @@
  * guards (guarded.h), on their own device and outside the program. */
 #pragma once
 
-#include "check/findings.h"
+#include "check/blanks.h"
 #include "replay/guarded.h"
 
-/* Set the findings and the settings of the worker, and leave the rest zero. */
+/* Set the first two and the settings of the worker, and leave the rest zero. */
 struct inspection {
     struct findings *findings;
+    const struct blanks *blanks;
     struct worker worker;
 
     uint64_t inspected;

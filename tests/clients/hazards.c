@@ -21,6 +21,11 @@ static cl_event write_part(cl_command_queue queue, cl_mem buffer, size_t offset,
     return event;
 }
 
+static void write_input(const struct rig *rig, size_t size)
+{
+    OK(clEnqueueWriteBuffer(rig->queue, rig->in, CL_TRUE, 0, size, host, 0, NULL, NULL));
+}
+
 static void CL_CALLBACK post(cl_event event UNUSED, cl_int status UNUSED, void *semaphore)
 {
     sem_post(semaphore);
@@ -46,6 +51,7 @@ static void await_by_polling(cl_event event)
 /* A write on one queue, and a launch that reads it on another. */
 DATA(write_then_launch)
 {
+    write_input(rig, BYTES);
     cl_command_queue other = data_queue(rig, 0);
     cl_event written = write_part(other, rig->in, 0, is("half") ? BYTES / 2 : BYTES, NULL);
     OK(clFlush(other));
@@ -77,6 +83,7 @@ DATA(write_then_launch)
 /* A launch on one queue, and a read of its input or its output on another. */
 DATA(launch_then_read)
 {
+    write_input(rig, BYTES);
     cl_mem out = is("write_only")
                      ? clCreateBuffer(rig->context, CL_MEM_WRITE_ONLY, BYTES, NULL, NULL)
                      : rig->out;
@@ -103,7 +110,7 @@ DATA(write_then_copy)
 
 DATA(launch_while_mapped)
 {
-    cl_mem whole = rig_buffer(rig, 2 * (size_t)BYTES);
+    cl_mem whole = data_counting(rig, 0, 2 * (size_t)ITEMS);
     cl_mem part = data_part(whole, ITEMS, ITEMS);
     void *place =
         clEnqueueMapBuffer(rig->queue, whole, CL_TRUE, is("reading") ? CL_MAP_READ : CL_MAP_WRITE,
@@ -187,4 +194,11 @@ DATA(change_host_pointer)
         if (is("written"))
             OK(clEnqueueWriteBuffer(rig->queue, buffer, CL_FALSE, 0, BYTES, own, 0, NULL, NULL));
     }
+}
+
+/* The launch has so many items. */
+DATA(add_to_half_written)
+{
+    write_input(rig, BYTES / 2);
+    data_launch(rig->queue, data_adder(rig, rig->out, rig->in, 1), scene_number);
 }

@@ -52,6 +52,33 @@ found() {
     prints
 }
 
+@test "unwritten memory that reaches a result is found, in floats and in counters" {
+    kernel float 'out[i] = in[i] + 0 * out[i];'
+    found 1
+    prints 'error unwritten: k:1 reads argument 0 (out) before anything has written it, and that reaches a result' \
+        'bytes 0 to 4095 are unwritten, and [1] of argument 0 (out) depends on what they hold' \
+        'the buffer was created by *'
+    kernel float 'out[i] *= 2;'
+    found 1
+    kernel int 'atomic_inc(out + 3);'
+    found 1 times=2
+    prints 'error unwritten: k:1 *' '*] of argument 0*' 'error unwritten: k:1 *' '*[3] of argument 0*'
+}
+
+@test "unwritten memory may be copied, overwritten and left alone" {
+    kernel float 'if (i < 100) out[i] = out[i + 512];'
+    found 0
+    kernel float 'if (i < 100) { out[i] = 1; out[i] += in[i]; }'
+    found 0 times=2
+    prints
+}
+
+@test "a transfer writes only its own bytes" {
+    exits 1 oclmux check -- client add_to_half_written=1024
+    prints --stderr 'error[unwritten]: add:1 reads argument 1 (from) *' '    bytes 2048 to 4095 are unwritten, and [512] of argument 0 (to) *'
+    oclmux check -o /dev/null -- client add_to_half_written=512
+}
+
 @test "results that vary by themselves are no finding, and the summary says so" {
     kernel ulong 'if (!i) *out = __builtin_readcyclecounter();'
     found 0
