@@ -1,5 +1,8 @@
 #include "check/blanks.h"
 
+/* Only capture knows which launches are new. Up to here, all may be. */
+enum { LIKELY_NEW = 64 };
+
 static uint64_t key_of(int pid, const char *kernel, uint64_t number)
 {
     return hash_number(hash_string((uint64_t)pid, kernel), number);
@@ -69,7 +72,7 @@ static void take_launch(struct blanks *blanks, struct checker *checker,
     if (!model->order.doubt && !order_latest_is_held(&model->order) &&
         !model->has_image_of_buffer && model_sees_all(model, TYPE_EVENT) &&
         model_sees_all(model, TYPE_MEM) && !model->unseen.argument_setter &&
-        launch_list_has(blanks->wanted, kernel, number))
+        launch_list_has(blanks->wanted, kernel, number, number <= LIKELY_NEW))
         keep_blanks(blanks, checker, key_of(pid, kernel, number));
 }
 

@@ -27,7 +27,7 @@ const struct captured_launch *chosen_next(struct chosen *chosen)
 {
     for (const struct captured_launch *launch; (launch = captures_next(&chosen->captures));) {
         if (!is_of_chosen_process(chosen) ||
-            !launch_list_has(&chosen->list, launch->kernel, launch->number))
+            !launch_list_has(&chosen->list, launch->kernel, launch->number, true))
             continue;
         for (size_t i = 0; i < chosen->list.count; i++)
             chosen->matched.item[i] |=

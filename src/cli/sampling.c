@@ -7,7 +7,7 @@
 #include "config/settings.h"
 #include "format/capture_file.h"
 
-#define SAMPLE "*:1-2,*:16,*:256,*:4096,*:65536"
+#define SAMPLE "*:new,*:1-2,*:16,*:256,*:4096,*:65536"
 #define SAMPLE_LIMIT "1G"
 enum { OMISSIONS_SHOWN = 5 };
 

@@ -37,8 +37,9 @@ static const char *parse_term(const struct pattern_term *from, struct launch_ter
     if (colon) {
         *colon = '\0';
         term->glob = keep_string(text_trim(copy.data));
-        if (!parse_range(colon + 1, term))
-            return "expected KERNEL, KERNEL:N, KERNEL:N-M or KERNEL:N+";
+        term->only_new = strcasecmp(text_trim(colon + 1), "new") == 0;
+        if (!term->only_new && !parse_range(colon + 1, term))
+            return "expected KERNEL, KERNEL:N, KERNEL:N-M, KERNEL:N+ or KERNEL:new";
     }
     if (!*term->glob)
         return "expected a kernel's name, or * for any";
@@ -64,6 +65,7 @@ const char *launch_list_parse(const char *text, struct launch_list *list)
         const char *wrong = parse_term(&term, &list->term[list->count]);
         if (wrong)
             return keep_format("%s%s: %s", term.removes ? "!" : "", term.text, wrong);
+        list->asks_for_new |= list->term[list->count].only_new;
     }
     return NULL;
 }
@@ -74,13 +76,14 @@ bool launch_term_matches(const struct launch_term *term, const char *kernel, uin
            pattern_matches(term->glob, &(struct pattern_name){kernel, 0});
 }
 
-bool launch_list_has(const struct launch_list *list, const char *kernel, uint64_t number)
+bool launch_list_has(const struct launch_list *list, const char *kernel, uint64_t number,
+                     bool is_new)
 {
     bool adds = false;
     bool added = false;
     for (size_t i = 0; i < list->count; i++) {
         const struct launch_term *term = &list->term[i];
-        bool hit = launch_term_matches(term, kernel, number);
+        bool hit = (is_new || !term->only_new) && launch_term_matches(term, kernel, number);
         if (hit && term->removes)
             return false;
         adds |= !term->removes;

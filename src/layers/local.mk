@@ -34,7 +34,7 @@ MODULE_LAYERS = \
 	src/layers/capture/file.c src/layers/capture/includes.c src/layers/capture/kernels.c \
 	src/layers/capture/memories.c src/layers/capture/places.c src/layers/capture/plans.c \
 	src/layers/capture/programs.c src/layers/capture/proxies.c src/layers/capture/queues.c \
-	src/layers/capture/regions.c \
+	src/layers/capture/novelty.c src/layers/capture/regions.c \
 	src/layers/capture/snapshot.c src/layers/capture/store.c src/layers/capture/write.c \
 	src/layers/overrides/serial.c \
 	src/layers/overrides/fill.c \

@@ -165,7 +165,7 @@ DATA(change_source)
         await_by_polling(written);
     if (is("callback"))
         await_by_callback(written, NULL);
-    sleep_ns(100 * MILLISECOND);
+    sleep_ns(300 * MILLISECOND); /* so that the driver is done, without the program knowing */
     if (strncmp(scene_text, "read", strlen("read")) != 0)
         source[ITEMS - 1] = 1;
     bool frees_first = is("freed");
@@ -201,4 +201,18 @@ DATA(add_to_half_written)
 {
     write_input(rig, BYTES / 2);
     data_launch(rig->queue, data_adder(rig, rig->out, rig->in, 1), scene_number);
+}
+
+/* Of 1,000 launches, the 700th has one item too many, or a wrong count. */
+DATA(overrun_once)
+{
+    cl_kernel kernel = rig_kernel(rig,
+                                  "kernel void mark(global int *o, int n) { if (get_global_id(0) < "
+                                  "n) o[get_global_id(0)] = 1; }",
+                                  "mark");
+    SET(kernel, 0, rig->out);
+    for (int i = 1; i <= 1000; i++) {
+        SET(kernel, 1, (cl_int){ITEMS + (i == 700 || is("size"))});
+        data_launch(rig->queue, kernel, i == 700 || is("count") ? ITEMS + 1 : ITEMS);
+    }
 }

@@ -38,6 +38,15 @@ found() {
 }
 
 # bats test_tags=plain
+@test "one launch in a thousand is found if its sizes or its scalars are new" {
+    local way
+    for way in size count; do
+        exits 1 oclmux check -- client overrun_once=$way
+        prints --stderr 'error[out-of-bounds]: mark:700 writes past the end of argument 0 (o)' '*'
+    done
+}
+
+# bats test_tags=plain
 @test "a read outside is found if it reaches a result, and only then" {
     kernel float 'out[i] = 0 * in[i + 1];'
     found 1

@@ -70,10 +70,14 @@ found() {
         found 0 change_source=$way
     done
     prints
-    for way in changed freed; do
-        found 1 change_source=$way
-        prints 'error host-memory: the source of a non-blocking write was changed or freed before the program had waited for it'
-    done
+    found 1 change_source=changed
+    prints 'error host-memory: the source of a non-blocking write was changed or freed before the program had waited for it'
+}
+
+# bats test_tags=plain
+@test "a source that has been unmapped is found without a crash" {
+    found 1 change_source=freed
+    prints 'error host-memory: the source of a non-blocking write was changed or freed *'
 }
 
 @test "a buffer's host memory may change only by a map, a write or a kernel" {

@@ -7,6 +7,7 @@
 #include "layers/capture/books.h"
 #include "layers/capture/deferred.h"
 #include "layers/capture/file.h"
+#include "layers/capture/novelty.h"
 #include "layers/capture/proxies.h"
 #include "layers/capture/snapshot.h"
 #include "layers/capture/store.h"
@@ -118,8 +119,9 @@ static struct plan *plan_if_chosen(struct launch_call *call)
     if (!kernel)
         return NULL;
     call->kernel = kernel;
-    call->number = ++*kernel->launches;
-    if (!kernel->is_choosable || !launch_list_has(&chosen, kernel->name, call->number))
+    call->number = ++kernel->past->launches;
+    if (!kernel->is_choosable || !launch_list_has(&chosen, kernel->name, call->number,
+                                                  chosen.asks_for_new && novelty_take(call)))
         return NULL;
     call->queue = queues_find(command_queue(call->id, call->word));
     struct plan *plan = capture_file_is_stopped() ? NULL : plan_make(call);

@@ -5,24 +5,24 @@
 
 static const union layer_table *next;
 static bool (*may_choose)(const char *name);
-static struct map counter_index;
-static VECTOR(_Atomic uint64_t *) counters;
+static struct map past_index;
+static VECTOR(struct kernel_past *) pasts;
 
-static _Atomic uint64_t *counter_for(const char *name)
+static struct kernel_past *past_of(const char *name)
 {
     books_open();
-    uint32_t at = map_get(&counter_index, (uintptr_t)name);
-    _Atomic uint64_t *counter = at == MAP_NONE ? keep_alloc(sizeof *counter) : counters.item[at];
-    if (at == MAP_NONE && counter && VECTOR_PUSH(&counters, counter))
-        map_put(&counter_index, (uintptr_t)name, (uint32_t)counters.count - 1);
+    uint32_t at = map_get(&past_index, (uintptr_t)name);
+    struct kernel_past *past = at == MAP_NONE ? keep_alloc(sizeof *past) : pasts.item[at];
+    if (at == MAP_NONE && past && VECTOR_PUSH(&pasts, past))
+        map_put(&past_index, (uintptr_t)name, (uint32_t)pasts.count - 1);
     books_close();
-    return counter;
+    return past;
 }
 
 static void count_anew(void)
 {
-    FOR_EACH (counter, &counters)
-        **counter = 0;
+    FOR_EACH (past, &pasts)
+        **past = (struct kernel_past){0};
 }
 
 static void ask_about(cl_kernel handle, cl_uint index, struct captured_argument *info)
@@ -58,7 +58,7 @@ static struct kernel *note_kernel(cl_kernel handle)
         text_free(&argument->value);
     kernel->arguments.count = 0;
     kernel->name = books_intern(text_get(&name));
-    kernel->launches = counter_for(kernel->name);
+    kernel->past = past_of(kernel->name);
     kernel->is_choosable = may_choose(kernel->name);
     kernel->has_inner_pointers = false;
     kernel->program = NULL;
@@ -79,7 +79,7 @@ struct kernel *kernels_find(cl_kernel handle)
     struct kernel *kernel = BOOKS_FIND(kernel, TYPE_KERNEL, handle);
     if (!kernel) /* It may come from an unknown extension. */
         kernel = note_kernel(handle);
-    return kernel && kernel->launches ? kernel : NULL;
+    return kernel && kernel->past ? kernel : NULL;
 }
 
 static cl_kernel create(cl_program program, const char *name, cl_int *errcode)

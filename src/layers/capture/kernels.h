@@ -22,10 +22,22 @@ struct kernel_argument {
     struct captured_argument info; /* what the driver says of it */
 };
 
+enum { SHAPES_KEPT = 8 };
+
+struct shapes {
+    _Atomic uint64_t hash[SHAPES_KEPT]; /* 0 from the first that is free */
+};
+
+/* The launches of all kernels with one name. */
+struct kernel_past {
+    _Atomic uint64_t launches;
+    struct shapes sizes, scalars; /* for novelty.h */
+};
+
 struct kernel {
     struct attachment attachment;
     const char *name;
-    _Atomic uint64_t *launches; /* of all kernels with that name */
+    struct kernel_past *past;
     cl_program program;
     bool is_choosable; /* OCL_CAPTURE may choose a launch of it; if not, the rest is not kept */
     bool has_inner_pointers;

@@ -45,6 +45,8 @@ static void note_memory(enum api_id id, const uint64_t *word, cl_mem handle)
     HOST_ASK(flags, clGetMemObjectInfo, handle, CL_MEM_FLAGS);
     const struct memory *above = BOOKS_FIND(memory, TYPE_MEM, parent);
     memory->handle = handle;
+    memory->size = 0;
+    HOST_ASK(memory->size, clGetMemObjectInfo, handle, CL_MEM_SIZE);
     memory->root = above ? above->root : memory;
     memory->is_private = !parent && is->group == GROUP_MEMORY && !(flags & CL_MEM_USE_HOST_PTR) &&
                          api_param_index(is, PARAM(host_ptr)) >= 0 && !(properties && *properties);

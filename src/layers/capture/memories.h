@@ -23,6 +23,7 @@ struct counted {
 struct memory {
     struct counted counted;
     cl_mem handle;
+    size_t size;
     struct memory *root; /* whose bytes it uses, which may be itself */
     /* Of a root: */
     bool is_private; /* only commands can change it */
