@@ -25,6 +25,21 @@ static void take_enter(struct check *check, struct checker *checker, const struc
         lifetimes_inspect(checker, event->open);
 }
 
+/* A launch that is added to a command buffer is none, but it takes a number as one. */
+static bool is_work(const struct open_call *open)
+{
+    return api_has_role(open->call.is, ROLES_WORK) ||
+           (open->call.is->group == GROUP_COMMANDS && open->layout->kernel >= 0);
+}
+
+static NEVER_INLINE void take_work(struct check *check, struct checker *checker,
+                                   const struct open_call *open)
+{
+    hazards_take(&checker->hazards, open);
+    lent_memory_take_command(checker);
+    blanks_take_command(&check->blanks, checker, open);
+}
+
 static void take_leave(struct check *check, struct checker *checker, const struct open_call *open)
 {
     if (UNLIKELY(open->call.tag & TAG_INJECTED))
@@ -33,14 +48,8 @@ static void take_leave(struct check *check, struct checker *checker, const struc
         errors_explain(checker, open);
     else if (api_has_role(open->call.is, ROLES_NAMING))
         errors_take_success(checker, open);
-    bool is_work = api_has_role(open->call.is, ROLES_WORK) ||
-                   (open->layout->kernel >= 0 && open->layout->queue >= 0 &&
-                    open->layout->global >= 0 && open->call.is->role != ROLE_QUERY);
-    if (is_work && !process_has_gaps(checker->model->process)) {
-        hazards_take(&checker->hazards, open);
-        lent_memory_take_command(checker);
-        blanks_take_command(&check->blanks, checker, open);
-    }
+    if (is_work(open) && !process_has_gaps(checker->model->process))
+        take_work(check, checker, open);
 }
 
 static void take_end(struct check *check, struct checker *checker, const struct process *process)

@@ -120,22 +120,21 @@ static const struct span *await_time(struct model *model, const struct open_call
     return take_pair(spans_take_command(&model->spans, model_call(model, open)->timed, &span));
 }
 
-struct command commands_describe(struct model *model, const struct open_call *open)
+void commands_describe(struct model *model, const struct open_call *open, struct command *command)
 {
     const struct call *call = &open->call;
     const struct call_layout *layout = open->layout;
-    struct command command = {
+    *command = (struct command){
         .is = call->is,
         .kernel = layout->kernel < 0 ? NULL : process_kernel_name(model->process, open),
         .caller = call->caller,
     };
     if (layout->global >= 0 && layout->local >= 0)
-        command.dims = (uint8_t)SMALLER(call_length(call, layout->global), MAX_DIMS);
-    for (size_t d = 0; d < command.dims; d++) {
-        command.global[d] = call_item(call, layout->global, d);
-        command.local[d] = call_item(call, layout->local, d);
+        command->dims = (uint8_t)SMALLER(call_length(call, layout->global), MAX_DIMS);
+    for (size_t d = 0; d < command->dims; d++) {
+        command->global[d] = call_item(call, layout->global, d);
+        command->local[d] = call_item(call, layout->local, d);
     }
-    return command;
 }
 
 static const struct span *enqueue(struct model *model, const struct open_call *open)
@@ -150,12 +149,15 @@ static const struct span *enqueue(struct model *model, const struct open_call *o
     }
     take_order(model, open, &queue->queue);
     struct command *command = backlog_add(&queue->queue.backlog);
-    *command = commands_describe(model, open);
+    commands_describe(model, open, command);
     command->serial = ++model->commands;
     uint64_t handle = layout->event < 0 ? 0 : call_item(call, layout->event, 0);
-    if (handle)
-        model_get(model, TYPE_EVENT, handle)->event =
-            (struct event_state){queue, command->serial, model->order.until_latest};
+    if (handle) {
+        struct event_state *event = &model_get(model, TYPE_EVENT, handle)->event;
+        event->queue = queue;
+        event->serial = command->serial;
+        history_join(&event->history, &model->order.until_latest);
+    }
     if (call_number_at(call, layout->blocking)) {
         order_learn(&model->order, &model->order.until_latest);
         complete(queue, command->serial);

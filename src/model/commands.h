@@ -14,4 +14,4 @@ const struct span *commands_take_time(struct model *model, const struct fact *fa
 void commands_take_callback(struct model *model, const struct fact *fact);
 
 /* The command that the call enqueues, without a serial. */
-struct command commands_describe(struct model *model, const struct open_call *open);
+void commands_describe(struct model *model, const struct open_call *open, struct command *command);

@@ -16,6 +16,7 @@ struct link {
 
 struct history {
     uint32_t count[HISTORY_CHAINS];
+    uint32_t chains; /* beyond which all counts are 0 */
     uint32_t hold; /* the last of order.holds in which one of them waited for a user event, or 0 */
 };
 
@@ -24,9 +25,16 @@ static inline bool history_has(const struct history *history, struct link comman
     return history->count[command.chain] >= command.number;
 }
 
+/* With all before it on its chain. */
+static inline void history_add(struct history *history, struct link command)
+{
+    history->count[command.chain] = command.number;
+    history->chains = LARGER(history->chains, command.chain + 1);
+}
+
 static inline bool history_covers(const struct history *history, const struct history *other)
 {
-    for (size_t i = 0; i < HISTORY_CHAINS; i++)
+    for (size_t i = 0; i < other->chains; i++)
         if (history->count[i] < other->count[i])
             return false;
     return true;
@@ -34,7 +42,8 @@ static inline bool history_covers(const struct history *history, const struct hi
 
 static inline void history_join(struct history *history, const struct history *other)
 {
-    for (size_t i = 0; i < HISTORY_CHAINS; i++)
+    for (size_t i = 0; i < other->chains; i++)
         history->count[i] = LARGER(history->count[i], other->count[i]);
+    history->chains = LARGER(history->chains, other->chains);
     history->hold = LARGER(history->hold, other->hold);
 }

@@ -45,11 +45,12 @@ static uint32_t choose_chain(const struct order *order)
 void order_end(struct order *order, struct queue_state *queue, bool is_barrier)
 {
     uint32_t chain = choose_chain(order);
-    uint32_t *count = &order->enqueued.count[chain];
-    *count += *count < UINT32_MAX;
-    order->latest = (struct link){chain, *count};
-    order->until_latest.count[chain] = *count;
+    uint32_t count = order->enqueued.count[chain];
+    const struct link command = {chain, count + (count < UINT32_MAX)};
+    order->latest = command;
+    history_add(&order->enqueued, command);
+    history_add(&order->until_latest, command);
     history_join(&queue->enqueued, &order->until_latest);
     if (is_barrier)
-        queue->barred = order->until_latest;
+        history_join(&queue->barred, &order->until_latest);
 }

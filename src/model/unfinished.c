@@ -121,7 +121,8 @@ bool unfinished_commands(struct text *out, struct model *model, const struct ope
     }
     /* A layer may wait for a launch inside its call. */
     if (open && open->call.is->role == ROLE_LAUNCH && open->layout->kernel >= 0) {
-        struct command own = commands_describe(model, open);
+        struct command own;
+        commands_describe(model, open, &own);
         add_command(out, model->process, call_number_at(&open->call, open->layout->queue), &own, 1);
         has_kernel = true;
     }
