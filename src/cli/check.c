@@ -127,9 +127,9 @@ int verb_check(const struct options *options)
     struct checking checking = {.hangs.patience = options->hang_ns};
     struct live *live = &checking.live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
-    if (!options->calls_only && !options->races)
-        sampling_prepare(&checking.sampling, &checking.check);
     live_prepare(live, options->operands[0]);
+    if (!options->calls_only && !options->races)
+        sampling_prepare(&checking.sampling, live, &checking.check);
     FD(races) = options->races ? prepare_races(live) : -1;
     checking.races = races;
     check_expect_faults(&checking.check, settings[SETTING_INJECT].text);

@@ -29,6 +29,7 @@ static struct {
 static void show_progress(void)
 {
     const struct comparison *all = progress.comparison;
+    live_obey_signals();
     if (!all || !progress.launch || now_ns() < progress.due)
         return;
     TEXT(line);

@@ -40,7 +40,7 @@ uint64_t folders_record_to(const char *given)
     return hash_string(0, run);
 }
 
-static uint64_t room_in(const char *folder)
+uint64_t folders_room_in(const char *folder)
 {
     struct statvfs space;
     return statvfs(folder, &space) == 0 && can_map_files_in(folder)
@@ -56,7 +56,7 @@ static const char *roomiest_place(void)
     uint64_t most = 0;
     for (size_t i = 0; i < LENGTH(parents) && most < AMPLE_ROOM; i++) {
         const char *folder = env_private_folder(parents[i]);
-        uint64_t room = folder ? room_in(folder) : 0;
+        uint64_t room = folder ? folders_room_in(folder) : 0;
         if (room > most) {
             best = folder;
             most = room;

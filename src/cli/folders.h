@@ -9,3 +9,5 @@ uint64_t folders_record_to(const char *folder);
 /* A new folder in the first usual place that has room, which is removed at exit. */
 const char *folders_make_scratch(void);
 void folders_remove_scratch(void);
+/* The bytes that a program could record there. */
+uint64_t folders_room_in(const char *folder);

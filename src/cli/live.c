@@ -139,12 +139,23 @@ void live_finish(struct live *live)
     folders_remove_scratch();
 }
 
+static int end_by(int number)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(number, SIG_DFL);
+    raise(number);
+    return 128 + number;
+}
+
+void live_obey_signals(void)
+{
+    if (!signals_late())
+        return;
+    folders_remove_scratch();
+    _exit(end_by(signals_late()));
+}
+
 int live_pass_status(const struct live *live)
 {
-    if (!WIFSIGNALED(live->status))
-        return WEXITSTATUS(live->status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    signal(WTERMSIG(live->status), SIG_DFL);
-    raise(WTERMSIG(live->status));
-    return 128 + WTERMSIG(live->status);
+    return WIFSIGNALED(live->status) ? end_by(WTERMSIG(live->status)) : WEXITSTATUS(live->status);
 }

@@ -34,5 +34,7 @@ const char *live_no_call_text(const struct live *live, const char *program);
 /* Says what was lost, or that there was no call. */
 void live_say_unseen(const struct live *live, const char *program);
 void live_finish(struct live *live);
+/* For long work after the program has ended: ends the command if a signal has come since. */
+void live_obey_signals(void);
 /* Ends as the program did. */
 int live_pass_status(const struct live *live);

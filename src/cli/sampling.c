@@ -4,27 +4,34 @@
 
 #include "base/file.h"
 #include "cli/chosen.h"
+#include "cli/folders.h"
 #include "config/settings.h"
 #include "format/capture_file.h"
 
 #define SAMPLE "*:new,*:1-2,*:16,*:256,*:4096,*:65536"
-#define SAMPLE_LIMIT "1G"
+#define SAMPLE_LIMIT (UINT64_C(1) << 30)
+/* The sample may take this long, or twice as long as the program did. */
+#define SAMPLE_TIME (30 * SECOND)
 enum { OMISSIONS_SHOWN = 5 };
 
-void sampling_prepare(struct sampling *sampling, struct check *check)
+void sampling_prepare(struct sampling *sampling, const struct live *live, struct check *check)
 {
-    bool is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
+    sampling->is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
     sampling->since = clock_ns(CLOCK_REALTIME);
     sampling->inspection.findings = &check->findings;
     sampling->inspection.blanks = &check->blanks;
-    launch_list_parse(is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE, &sampling->list);
+    launch_list_parse(sampling->is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE,
+                      &sampling->list);
     if (settings[SETTING_FILL].number == FILL_NONE)
         check->blanks.wanted = &sampling->list;
-    if (is_chosen)
+    if (sampling->is_chosen)
         return;
     setenv("OCL_CAPTURE", SAMPLE, 1);
+    /* The recording must not run out of room for its sake. */
+    uint64_t room = folders_room_in(live->recording.folder) / 4;
     if (!settings[SETTING_CAPTURE_LIMIT].text)
-        setenv("OCL_CAPTURE_LIMIT", SAMPLE_LIMIT, 1);
+        setenv("OCL_CAPTURE_LIMIT", keep_format("%" PRIu64, LARGER(SMALLER(room, SAMPLE_LIMIT), 1)),
+               1);
 }
 
 void sampling_inspect(struct sampling *sampling, const struct live *live,
@@ -38,10 +45,19 @@ void sampling_inspect(struct sampling *sampling, const struct live *live,
     struct chosen chosen;
     chosen_open(&chosen, live->recording.folder, false, NULL, options);
     chosen.since = sampling->since;
-    inspection->worker = (struct worker){cli_library(), WORKER_SAME, options->hang_ns};
-    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));)
+    inspection->worker =
+        (struct worker){cli_library(), WORKER_SAME, options->hang_ns, live_obey_signals};
+    uint64_t deadline =
+        now_ns() + LARGER(SAMPLE_TIME, 2 * (clock_ns(CLOCK_REALTIME) - sampling->since));
+    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));) {
+        live_obey_signals();
+        if (!sampling->is_chosen && now_ns() > deadline) {
+            strings_add(&inspection->omissions, "the rest of the sample would have taken too long");
+            break;
+        }
         if (!was_cut_short || launch->outcome != OUTCOME_UNFINISHED)
             inspection_take(inspection, &chosen.captures, launch);
+    }
     for (size_t i = 0; i < chosen.captures.notes.count; i++)
         strings_add(&inspection->omissions, chosen.captures.notes.item[i]);
     inspection_free(inspection);

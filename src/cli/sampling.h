@@ -11,12 +11,13 @@
 struct sampling {
     struct inspection inspection;
     struct launch_list list;
+    bool is_chosen;    /* the list is the user's */
     uint64_t since;    /* by the wall clock; 0 if it was never prepared */
     uint64_t launches; /* of the program, for the caller to count */
 };
 
-/* Before live_prepare. */
-void sampling_prepare(struct sampling *sampling, struct check *check);
+/* Between live_prepare and live_start. */
+void sampling_prepare(struct sampling *sampling, const struct live *live, struct check *check);
 /* After the program's end. If it `was_cut_short`, a launch that did not end is left alone. */
 void sampling_inspect(struct sampling *sampling, const struct live *live,
                       const struct options *options, bool was_cut_short);

@@ -14,7 +14,7 @@
 
 static const int passed_on[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
                                 SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
-static volatile sig_atomic_t program;
+static volatile sig_atomic_t program, late_signal;
 static pid_t witness;
 static int line = -1; /* to the witness */
 
@@ -70,11 +70,15 @@ static bool went_to_all(int signal)
 static void pass_on(int signal, siginfo_t *info, void *context UNUSED)
 {
     KEEP_ERRNO;
+    if (!program) {
+        late_signal = signal;
+        return;
+    }
     bool reached = went_to_all(signal) && getpgid(program) == getpgrp();
     bool is_about_us = info->si_pid == program || (signal == SIGXCPU && info->si_code == SI_KERNEL);
     if (reached)
         take_pending(signal);
-    else if (program && !is_about_us)
+    else if (!is_about_us)
         kill(program, signal);
 }
 
@@ -93,4 +97,9 @@ void signals_stop(void)
     if (witness > 0 && kill(witness, SIGKILL) == 0)
         waitpid(witness, NULL, 0);
     witness = 0;
+}
+
+int signals_late(void)
+{
+    return late_signal;
 }

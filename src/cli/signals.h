@@ -13,3 +13,5 @@ void signals_start_witness(char **command);
 void signals_pass_to(pid_t program);
 /* The program has ended. */
 void signals_stop(void);
+/* A signal that would have been passed on, but came after signals_stop; or 0. */
+int signals_late(void);

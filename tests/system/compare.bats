@@ -171,6 +171,18 @@ differing() {
     prints --stderr 'oclmux: run: it holds no captured launch; record with --capture'
 }
 
+@test "a signal after the program's end stops the comparison, and leaves nothing behind" {
+    kernel int 'while (OTHER && ((volatile global const float *)in)[1]) {}'
+    oclmux compare --against same --against-options=-DOTHER --record run -- \
+        sh -c 'client kernel=k.cl >/dev/null; echo $$ >pid' &
+    until_true test -s pid
+    until_true test ! -e "/proc/$(cat pid)"
+    sleep 0.5
+    kill -TERM $!
+    exits 143 wait $!
+    [[ ! $(find . -name 'oclmux-live-*') ]]
+}
+
 @test "progress is shown on a terminal" {
     oclmux record -o run --capture -- client aliases
     script -qec 'oclmux compare --against same run' /dev/null | grep -c 'now alias:1'

@@ -132,6 +132,11 @@ found() {
     prints '[32,32]'
 }
 
+@test "a limit that stops the sample is stated, and fails nothing" {
+    oclmux check --capture-limit 1M -- client churn=3
+    prints --stderr '*the memory of 0 of 3 launches was checked*' '  capture stopped in process * (it reached OCL_CAPTURE_LIMIT)*' '0 findings*'
+}
+
 @test "with --calls-only, no memory is looked at" {
     oclmux check --calls-only --record run --json -o found.json -- client write_read_only
     jq .memory.checked found.json
