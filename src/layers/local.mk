@@ -35,7 +35,7 @@ MODULE_LAYERS = \
 	src/layers/capture/memories.c src/layers/capture/places.c src/layers/capture/plans.c \
 	src/layers/capture/programs.c src/layers/capture/proxies.c src/layers/capture/queues.c \
 	src/layers/capture/novelty.c src/layers/capture/regions.c \
-	src/layers/capture/snapshot.c src/layers/capture/store.c src/layers/capture/write.c \
+	src/layers/capture/scribe.c src/layers/capture/snapshot.c src/layers/capture/store.c src/layers/capture/write.c \
 	src/layers/overrides/serial.c \
 	src/layers/overrides/fill.c \
 	src/layers/overrides/sources.c \

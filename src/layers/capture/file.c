@@ -13,11 +13,9 @@
 #include "base/process.h"
 #include "format/digest.h"
 #include "format/outfile.h"
+#include "layers/capture/scribe.h"
 
 enum {
-    /* Small enough to stay in the processor's cache. */
-    BUFFER_SIZE = 256 << 10,
-    RECORD_ROOM = sizeof(struct record_header) + CAPTURE_BLOCK,
     /* Each file of a live capture stores its first inputs anew, so it must outlast those. */
     LIVE_FILE_SIZE = 256 << 20,
     LIVE_FILE_LAUNCHES = 4,
@@ -26,7 +24,6 @@ enum {
 
 static struct capture_place place;
 static unsigned files_made; /* also by ancestors, so that a number is never used twice */
-static uint8_t buffer[BUFFER_SIZE];
 
 static struct capture_file {
     struct capture_owner owner;
@@ -188,33 +185,49 @@ static bool is_within_limit(void)
     return out.earlier_size + out.written + out.buffered <= place.limit;
 }
 
-bool capture_file_flush(void)
+/* A quota is as good as a full disk, and its number stands for our own limit. */
+static void stop_for(int error)
 {
-    if (out.stopped || !out.buffered) {
-        out.buffered = 0;
-        return !out.stopped;
-    }
+    capture_file_stop(error == EDQUOT ? ENOSPC : error);
+}
+
+/* The first `size` bytes of the buffer now count as written. False if all is to be dropped. */
+static bool admit(size_t size)
+{
     /* Programs close descriptors that they do not own. */
-    bool open = file_is_claimed(out.fd, CLAIM_CAPTURE) || open_file(O_APPEND);
-    if (open && !is_within_limit()) {
+    if (!out.stopped && size && !file_is_claimed(out.fd, CLAIM_CAPTURE) && !open_file(O_APPEND))
+        stop_for(errno);
+    if (!out.stopped && !is_within_limit())
         capture_file_stop(EDQUOT);
-    } else if (!open || !file_write_harmlessly(out.fd, buffer, out.buffered)) {
-        /* A quota is as good as a full disk, and its number stands for our own limit. */
-        capture_file_stop(errno == EDQUOT ? ENOSPC : errno);
-    } else {
-        out.written += out.buffered;
-        out.header->end = out.written;
-    }
-    out.buffered = 0;
+    out.buffered = out.stopped ? 0 : out.buffered - size;
+    out.written += out.stopped ? 0 : size;
     return !out.stopped;
 }
 
+bool capture_file_flush(void)
+{
+    int error = scribe_wait();
+    if (error)
+        stop_for(error);
+    size_t size = out.buffered;
+    if (admit(size) && size && !file_write_harmlessly(out.fd, scribe_buffer(), size))
+        stop_for(errno);
+    if (!out.stopped)
+        out.header->end = out.written;
+    return !out.stopped;
+}
+
+/* The page cache is faster with pieces that are aligned in the file. */
 uint8_t *capture_file_reserve(uint64_t *offset)
 {
-    if (out.buffered + RECORD_ROOM > sizeof buffer)
-        capture_file_flush();
+    size_t piece = SCRIBE_PIECE - (size_t)(out.written % SCRIBE_PIECE);
+    if (out.buffered >= piece && admit(piece)) {
+        const uint8_t *rest = scribe_buffer() + piece;
+        scribe_hand_over(out.fd, piece);
+        memmove(scribe_buffer(), rest, out.buffered);
+    }
     *offset = out.written + out.buffered;
-    return buffer + out.buffered;
+    return scribe_buffer() + out.buffered;
 }
 
 void capture_file_commit(size_t size)
@@ -263,5 +276,6 @@ void capture_file_note_waiting(uint64_t launches)
 void capture_file_forget(void)
 {
     close_file();
+    scribe_forget();
     out = (struct capture_file){0};
 }
