@@ -223,7 +223,7 @@ uint8_t *capture_file_reserve(uint64_t *offset)
     size_t piece = SCRIBE_PIECE - (size_t)(out.written % SCRIBE_PIECE);
     if (out.buffered >= piece && admit(piece)) {
         const uint8_t *rest = scribe_buffer() + piece;
-        scribe_hand_over(out.fd, piece);
+        scribe_hand_over(out.fd, out.written - piece, piece);
         memmove(scribe_buffer(), rest, out.buffered);
     }
     *offset = out.written + out.buffered;

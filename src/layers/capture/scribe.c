@@ -1,6 +1,7 @@
 #include "layers/capture/scribe.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -8,10 +9,11 @@
 
 #include "base/file.h"
 
-enum { BUFFERS = 8 };
+enum { BUFFERS = 8, RESERVED = 8 << 20 };
 
 static struct job {
     _Alignas(64) uint8_t data[SCRIBE_BUFFER];
+    uint64_t offset;
     size_t size;
     int fd;
 } jobs[BUFFERS];
@@ -40,6 +42,9 @@ static void *serve(void *first)
 {
     for (const struct job *job = first;; job = job == &jobs[BUFFERS - 1] ? jobs : job + 1) {
         await(&scribe.handed);
+        /* Room that is reserved in bulk is faster to write to. */
+        if (job->offset % RESERVED == 0)
+            fallocate(job->fd, FALLOC_FL_KEEP_SIZE, (off_t)job->offset, RESERVED);
         write_job(job);
         sem_post(&scribe.written);
     }
@@ -65,10 +70,11 @@ uint8_t *scribe_buffer(void)
     return jobs[scribe.filling].data;
 }
 
-void scribe_hand_over(int fd, size_t size)
+void scribe_hand_over(int fd, uint64_t offset, size_t size)
 {
     struct job *job = &jobs[scribe.filling];
     job->fd = fd;
+    job->offset = offset;
     job->size = size;
     scribe.has_thread = scribe.has_thread || start_thread();
     if (!scribe.has_thread) { /* as under a limit on tasks */

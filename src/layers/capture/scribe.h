@@ -12,8 +12,9 @@ enum {
 
 /* The one to fill. */
 uint8_t *scribe_buffer(void);
-/* Has its start appended to the file, and moves on to the next. */
-void scribe_hand_over(int fd, size_t size);
+/* Has its start appended to the file, which will end at `offset` by then, and moves on to the next.
+ */
+void scribe_hand_over(int fd, uint64_t offset, size_t size);
 /* Waits for all that was handed over. Returns 0, or the errno of a write that has failed; nothing
  * is written after that one. */
 int scribe_wait(void);
