@@ -69,9 +69,9 @@ static void take_launch(struct blanks *blanks, struct checker *checker,
     if (thread != (uint32_t)open->thread)
         must(map_put(&blanks->threads, key_of(pid, kernel, 0),
                      thread == MAP_NONE ? (uint32_t)open->thread : 0));
-    if (!model->order.doubt && !order_latest_is_held(&model->order) &&
-        !model->has_image_of_buffer && model_sees_all(model, TYPE_EVENT) &&
-        model_sees_all(model, TYPE_MEM) && !model->unseen.argument_setter &&
+    if (!hazards_are_in_doubt(model) && !order_latest_is_held(&model->order) &&
+        !model->has_image_of_buffer && model_sees_all(model, TYPE_MEM) &&
+        !model->unseen.argument_setter &&
         launch_list_has(blanks->wanted, kernel, number, number <= LIKELY_NEW))
         keep_blanks(blanks, checker, key_of(pid, kernel, number));
 }

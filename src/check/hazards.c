@@ -31,14 +31,14 @@ static const char *doubt_of(const struct model *model)
     return unseen ? keep_format("an unseen call of %s", unseen) : model->order.doubt;
 }
 
-static bool is_in_doubt(const struct model *model)
+bool hazards_are_in_doubt(const struct model *model)
 {
     return model->unseen.maker[TYPE_EVENT] || model->order.doubt;
 }
 
 static const char *unless_text(const struct model *model)
 {
-    return is_in_doubt(model) ? keep_format(", unless by %s", doubt_of(model)) : "";
+    return hazards_are_in_doubt(model) ? keep_format(", unless by %s", doubt_of(model)) : "";
 }
 
 /* Returns the finding if it is new and needs its words. */
@@ -74,7 +74,7 @@ static NEVER_INLINE void report_unordered(struct hazards *hazards, const struct 
     bool do_clash = leaves_no_room(&earlier->access, &later->access) ||
                     leaves_no_room(&later->access, &earlier->access);
     struct finding *finding = accuse(hazards, FINDING_UNORDERED, open, later, earlier->caller,
-                                     do_clash && !is_in_doubt(model));
+                                     do_clash && !hazards_are_in_doubt(model));
     if (!finding)
         return;
     finding->message = keep_format("%s, and nothing orders it after %s%s", deed_text(model, later),
@@ -206,10 +206,10 @@ void hazards_end(struct hazards *hazards)
 {
     const struct model *model = hazards->model;
     FOR_EACH (read, &hazards->reads) {
-        struct finding *finding =
-            history_has(&model->order.complete, read->command)
-                ? NULL
-                : accuse(hazards, FINDING_NEVER_AWAITED, NULL, read, 0, !is_in_doubt(model));
+        struct finding *finding = history_has(&model->order.complete, read->command)
+                                      ? NULL
+                                      : accuse(hazards, FINDING_NEVER_AWAITED, NULL, read, 0,
+                                               !hazards_are_in_doubt(model));
         if (!finding)
             continue;
         finding->message =

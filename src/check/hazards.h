@@ -36,6 +36,8 @@ struct hazards {
 /* At the end of each call that enqueues a command or adds a launch to a command buffer, or
  * fails to. */
 void hazards_take(struct hazards *hazards, const struct open_call *open);
+/* Whether commands may have been enqueued or ordered out of sight. */
+bool hazards_are_in_doubt(const struct model *model);
 /* After a normal exit, if no call was missed. */
 void hazards_end(struct hazards *hazards);
 void hazards_free(struct hazards *hazards);

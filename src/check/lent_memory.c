@@ -23,8 +23,7 @@ static void report_host_pointer(struct checker *checker, const struct event *eve
 {
     struct model *model = checker->model;
     const struct model_object *root = model_find(model, TYPE_MEM, event->fact.subject);
-    if (!root || !event->open || process_has_gaps(model->process) || model->order.doubt ||
-        !model_sees_all(model, TYPE_EVENT))
+    if (!root || !event->open || process_has_gaps(model->process) || hazards_are_in_doubt(model))
         return;
     const struct object_marks *marks = checker_marks(checker, root);
     if (marks->is_kernels_output || marks->is_in_transfer || root->memory.mappings)

@@ -39,8 +39,7 @@ static struct captured_site site_at(uintptr_t address)
 
 static const size_t *sizes_named(const struct launch_call *call, struct api_name name)
 {
-    int at = api_param_index(&api_calls[call->id], name);
-    return at < 0 ? NULL : generic_pointer(call->word[at]);
+    return generic_pointer(command_word(call->id, call->word, name));
 }
 
 /* A task is one work-item. Sizes that are not valid are left for the driver to refuse. */
