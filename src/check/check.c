@@ -5,6 +5,9 @@
 #include "check/leaks.h"
 #include "check/lent_memory.h"
 #include "check/lifetimes.h"
+#include "check/trespasses.h"
+
+enum { UNGUARDED_LIMIT = 32 };
 
 static struct checker *checker_of(const struct check *check, const struct process *process)
 {
@@ -52,8 +55,43 @@ static void take_leave(struct check *check, struct checker *checker, const struc
         take_work(check, checker, open);
 }
 
+static void take_unguarded(struct check *check, const char *what)
+{
+    if (check->unguarded.count < UNGUARDED_LIMIT && !strings_have(&check->unguarded, what))
+        strings_add(&check->unguarded, keep_string(what));
+}
+
+static void take_fact(struct check *check, struct checker *checker, const struct event *event)
+{
+    const struct fact *fact = &event->fact;
+    switch (fact->key) {
+    case FACT_UNTRACED:
+        coverage_take_unknown_function(&check->coverage, &check->findings,
+                                       process_fact_name(event->process, fact));
+        break;
+    case FACT_SOURCE_CHANGED:
+    case FACT_HOST_POINTER_CHANGED:
+        lent_memory_take_fact(checker, event);
+        break;
+    case FACT_LOOK:
+    case FACT_LOOK_ENDED:
+    case FACT_LOOK_FAILED:
+        progress_take_fact(&checker->progress, event->process, fact);
+        break;
+    case FACT_TRESPASS:
+        trespasses_take_fact(checker, fact);
+        break;
+    case FACT_UNGUARDED:
+        take_unguarded(check, process_fact_name(event->process, fact));
+        break;
+    default:
+        break;
+    }
+}
+
 static void take_end(struct check *check, struct checker *checker, const struct process *process)
 {
+    progress_fault(&checker->progress, &check->findings, process);
     errors_end(checker);
     if (process->exited && !process_has_gaps(process)) {
         hazards_end(&checker->hazards);
@@ -76,12 +114,8 @@ void check_take(struct check *check, const struct step *step)
         take_enter(check, checker, event);
     else if (event->kind == EVENT_LEAVE)
         take_leave(check, checker, event->open);
-    else if (event->kind == EVENT_FACT && event->fact.key == FACT_UNTRACED)
-        coverage_take_unknown_function(&check->coverage, &check->findings,
-                                       process_fact_name(event->process, &event->fact));
-    else if (event->kind == EVENT_FACT && (event->fact.key == FACT_SOURCE_CHANGED ||
-                                           event->fact.key == FACT_HOST_POINTER_CHANGED))
-        lent_memory_take_fact(checker, event);
+    else if (event->kind == EVENT_FACT)
+        take_fact(check, checker, event);
     else if (event->kind == EVENT_END)
         take_end(check, checker, event->process);
 }

@@ -12,6 +12,7 @@ struct checker *checker_new(struct findings *findings, struct model *model)
 void checker_free(struct checker *checker)
 {
     hazards_free(&checker->hazards);
+    progress_free(&checker->progress);
     VECTOR_FREE(&checker->marks);
     VECTOR_FREE(&checker->blames);
     VECTOR_FREE(&checker->no_device);

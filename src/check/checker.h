@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/hazards.h"
+#include "check/progress.h"
 
 enum { UNWRITTEN_RANGES = 4 };
 
@@ -30,6 +31,7 @@ struct checker {
     struct findings *findings;
     struct model *model;
     struct hazards hazards;
+    struct progress progress;
     VECTOR(struct object_marks) marks;  /* by object.index */
     VECTOR(struct finding *) blames;    /* by open_call.index */
     struct finding *null_cause[BASES];  /* the last failure that left the program without one */

@@ -38,13 +38,29 @@ static struct finding *cause_of_crash(struct checker *checker, const struct open
     return cause ? cause : checker->unsafe;
 }
 
+/* In these calls the host only waits, or hands a command over. */
+static bool is_kernels_crash(const struct open_call *open, const char *how)
+{
+    return open && !open->in_callback && api_has_role(open->call.is, ROLES_WAITING | ROLES_WORK) &&
+           (strstr(how, "SIGSEGV") || strstr(how, "SIGBUS"));
+}
+
+static const char *while_text(const struct checker *checker)
+{
+    const struct suspects running = progress_running(&checker->progress);
+    return running.count ? keep_format(", while %s was running", suspects_text(&running)) : "";
+}
+
 /* Returns the finding if it is a new one. */
 static struct finding *report_death(struct checker *checker, const struct open_call *open,
                                     const char *how, bool is_mistake)
 {
     const struct process *process = checker->model->process;
     const char *message = keep_format("%s %s %s", process_label(process), how, whereabouts(open));
+    const struct suspects running = progress_running(&checker->progress);
     struct finding *cause = is_mistake ? cause_of_crash(checker, open) : NULL;
+    if (!cause && running.count && is_kernels_crash(open, how))
+        cause = progress_blame(checker->findings, process, &running);
     if (cause) {
         errors_follow(cause);
         cause->aftermath = message;
@@ -55,7 +71,7 @@ static struct finding *report_death(struct checker *checker, const struct open_c
                      open ? open->call.caller : 0, 0);
     if (finding->count++)
         return NULL;
-    finding->message = message;
+    finding->message = keep_format("%s%s", message, while_text(checker));
     finding->note = !is_mistake;
     bool has_kernel = account(finding, checker->model, open,
                               open ? "commands not known to have finished"
@@ -98,6 +114,7 @@ static void report_hang(struct checker *checker, const struct open_call *open, u
     TEXT(message);
     text_format(&message, "%s has not returned after ", open->call.is->name);
     text_duration(&message, patience);
+    text_str(&message, while_text(checker));
     finding->message = keep_text(&message);
     account(finding, checker->model, open, "it may be waiting for");
     finding->fix =

@@ -38,10 +38,23 @@ static int bad_handle(struct model *model, const struct open_call *open)
     return -1;
 }
 
+/* What drivers answer once their device has failed. NVIDIA also has numbers of its own. */
+static bool may_follow_fault(cl_int status)
+{
+    enum { LAST_STANDARD_ERROR = -2000 };
+    return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_COMMAND_QUEUE ||
+           status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ||
+           status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_MAP_FAILURE ||
+           status == CL_DEVICE_NOT_AVAILABLE || status < LAST_STANDARD_ERROR;
+}
+
 static struct finding *earlier_cause(struct checker *checker, const struct open_call *open)
 {
     const struct call *call = &open->call;
     struct model *model = checker->model;
+    struct finding *fault = progress_fault(&checker->progress, checker->findings, model->process);
+    if (fault && may_follow_fault(call->status))
+        return fault;
     int bad = bad_handle(model, open);
     if (bad >= 0)
         return checker->null_cause[call->is->param[bad].type];

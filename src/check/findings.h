@@ -14,6 +14,8 @@ struct finding {
     uint64_t consequences;
     bool note;      /* it does not fail the check */
     int error_from; /* a note that is an error from this exit status up; 0 for never */
+    /* A second run of a launch of its kernel, up to this one, may give it better words. */
+    uint64_t yields_up_to;
     /* Of the first occurrence. All are kept; all but the message may be NULL. */
     const char *message, *call, *detail, *fix, *process;
     const char *aftermath; /* the crash that it led to */

@@ -15,7 +15,10 @@ libanalyze_la_SOURCES += \
 	src/check/lifetimes.c \
 	src/check/operands.c \
 	src/check/output.c \
+	src/check/progress.c \
 	src/check/races.c \
 	src/check/rules.c \
 	src/check/source_lines.c \
-	src/check/suppression.c
+	src/check/suppression.c \
+	src/check/suspects.c \
+	src/check/trespasses.c

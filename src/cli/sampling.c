@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/chosen.h"
 #include "cli/folders.h"
+#include "config/environment.h"
 #include "config/settings.h"
 #include "format/capture_file.h"
 
@@ -18,12 +19,14 @@ void sampling_prepare(struct sampling *sampling, const struct live *live, struct
 {
     sampling->is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
     sampling->since = clock_ns(CLOCK_REALTIME);
-    sampling->inspection.findings = &check->findings;
+    sampling->inspection.inquiry.findings = &check->findings;
+    sampling->unguarded = &check->unguarded;
     sampling->inspection.blanks = &check->blanks;
     launch_list_parse(sampling->is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE,
                       &sampling->list);
     if (settings[SETTING_FILL].number == FILL_NONE)
         check->blanks.wanted = &sampling->list;
+    setenv(ENV_GUARDS, "1", 0);
     if (sampling->is_chosen)
         return;
     setenv("OCL_CAPTURE", SAMPLE, 1);
@@ -52,14 +55,15 @@ void sampling_inspect(struct sampling *sampling, const struct live *live,
     for (const struct captured_launch *launch; (launch = chosen_next(&chosen));) {
         live_obey_signals();
         if (!sampling->is_chosen && now_ns() > deadline) {
-            strings_add(&inspection->omissions, "the rest of the sample would have taken too long");
+            strings_add(&inspection->inquiry.omissions,
+                        "the rest of the sample would have taken too long");
             break;
         }
         if (!was_cut_short || launch->outcome != OUTCOME_UNFINISHED)
             inspection_take(inspection, &chosen.captures, launch);
     }
     for (size_t i = 0; i < chosen.captures.notes.count; i++)
-        strings_add(&inspection->omissions, chosen.captures.notes.item[i]);
+        strings_add(&inspection->inquiry.omissions, chosen.captures.notes.item[i]);
     inspection_free(inspection);
     chosen_close(&chosen);
 }
@@ -67,12 +71,16 @@ void sampling_inspect(struct sampling *sampling, const struct live *live,
 void sampling_print(const struct sampling *sampling, struct text *out)
 {
     const struct inspection *inspection = &sampling->inspection;
-    const struct strings *omissions = &inspection->omissions;
-    if (!sampling->since || (inspection->inspected >= sampling->launches && !omissions->count))
+    const struct strings *omissions = &inspection->inquiry.omissions;
+    if (!sampling->since)
+        return;
+    if (sampling->unguarded->count)
+        cli_line(out, "not guarded: %s", strings_join(sampling->unguarded, "; "));
+    if (inspection->inspected >= sampling->launches && !omissions->count)
         return;
     cli_line(out,
-             "the memory of %" PRIu64 " of %" PRIu64
-             " launches was checked; --capture[=LIST] chooses others",
+             "%" PRIu64 " of %" PRIu64
+             " launches ran again, to check what they read; --capture[=LIST] chooses others",
              inspection->inspected, sampling->launches);
     for (size_t i = 0; i < SMALLER(omissions->count, OMISSIONS_SHOWN); i++)
         cli_line(out, "  %s", omissions->item[i]);
@@ -86,6 +94,7 @@ void sampling_json(const struct sampling *sampling, struct json *json)
     json_open(json, "memory", '{');
     json_uint(json, "launches", sampling->launches);
     json_uint(json, "checked", sampling->inspection.inspected);
-    json_strings(json, "omissions", &sampling->inspection.omissions);
+    json_strings(json, "omissions", &sampling->inspection.inquiry.omissions);
+    json_strings(json, "unguarded", sampling->since ? sampling->unguarded : &(struct strings){0});
     json_close(json, '}');
 }

@@ -11,6 +11,7 @@
 struct sampling {
     struct inspection inspection;
     struct launch_list list;
+    const struct strings *unguarded;
     bool is_chosen;    /* the list is the user's */
     uint64_t since;    /* by the wall clock; 0 if it was never prepared */
     uint64_t launches; /* of the program, for the caller to count */

@@ -98,6 +98,11 @@ enum {
     FACT_OVERRIDE = 9, /* what a setting has changed about the call, in words */
     FACT_SOURCE_CHANGED = 10, /* subject: the caller of a write whose source changed too soon */
     FACT_HOST_POINTER_CHANGED = 11, /* subject: a buffer that the launch gets */
+    FACT_LOOK = 12,        /* subject: a queue; aux: a number; the suspects since its last look */
+    FACT_LOOK_ENDED = 13,  /* the same subject and aux */
+    FACT_LOOK_FAILED = 14, /* the same, as the device has failed */
+    FACT_TRESPASS = 15,    /* struct trespass_fact, and suspects */
+    FACT_UNGUARDED = 16,   /* in words, what a kernel got without guards */
 };
 
 enum { CALLERS_KEPT = 4 };
@@ -114,6 +119,20 @@ static inline size_t format_limit(const struct api_param *param)
 
 struct module_fact {
     uint64_t bias, modified;
+};
+
+/* Suspects are a byte that says whether there are more, and then each of these with the name of its
+ * kernel and a NUL. */
+struct suspect_fact {
+    uint64_t first, last;      /* numbers of launches */
+    uint64_t caller, kernel;   /* of the first */
+    uint64_t argument, offset; /* by which it got the memory, and where that points into it */
+};
+
+struct trespass_fact {
+    int64_t first, last;   /* the bytes that were changed, from the start of the memory */
+    uint64_t size;         /* of that */
+    uint64_t host_reaches; /* 1 if the host has had a pointer to it */
 };
 
 struct device_time {

@@ -29,6 +29,10 @@ LIST_LAYERS = $(AM_V_GEN)sed -n 's/^const struct layer \([a-z_]*_layer\) = .*/LA
 # The same for the layers of the module, which all lie at the place of module.c.
 MODULE_LAYERS = \
 	src/layers/module/patience.c \
+	src/layers/guards/guards.c src/layers/guards/buffers.c src/layers/guards/contexts.c \
+	src/layers/guards/guarded.c src/layers/guards/looks.c src/layers/guards/posts.c \
+	src/layers/guards/buffer.c src/layers/guards/hosted.c src/layers/guards/inner.c \
+	src/layers/guards/shared.c src/layers/guards/suspects.c \
 	src/layers/capture/books.c src/layers/capture/allocations.c \
 	src/layers/capture/capture.c src/layers/capture/deferred.c src/layers/capture/digests.c \
 	src/layers/capture/file.c src/layers/capture/includes.c src/layers/capture/kernels.c \

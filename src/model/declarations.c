@@ -7,7 +7,7 @@
 
 #define BLANKS " \t\r\n"
 
-static uint64_t scalar_size(const char *type)
+uint64_t declaration_type_size(const char *type)
 {
     static const struct {
         const char *name;
@@ -121,6 +121,6 @@ struct declaration declaration_of(const struct model_object *kernel, uint64_t in
     if (is.is_memory || strcmp(is.type, "sampler_t") == 0)
         is.size = word;
     else if (space != CL_KERNEL_ARG_ADDRESS_GLOBAL) /* A pipe is named by its packets' type. */
-        is.size = scalar_size(is.type);
+        is.size = declaration_type_size(is.type);
     return is;
 }

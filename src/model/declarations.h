@@ -13,3 +13,5 @@ struct declaration {
 
 /* `kernel` may be NULL. `word` is the size of the process's pointers. */
 struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word);
+/* Of a built-in scalar or vector; otherwise 0. */
+uint64_t declaration_type_size(const char *type);

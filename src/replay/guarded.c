@@ -69,7 +69,7 @@ static void look_at_guard(struct guarded *guarded, size_t region, size_t at, int
         first++;
     while (before[last] == after[last])
         last--;
-    *MUST_ADD(&guarded->trespasses) = (struct trespass){region, origin + first, origin + last};
+    *MUST_ADD(&guarded->breaches) = (struct breach){region, origin + first, origin + last};
 }
 
 static void take_output(struct guarded *guarded, uint8_t *to)
@@ -94,7 +94,7 @@ struct run guarded_run(struct guarded *guarded, size_t poisoned, struct text *re
     const struct replay wide = {&guarded->launch, replay->outline,
                                 .size = memory_size(&guarded->launch)};
     fill_input(replay, poisoned, replay_room(&wide, &guarded->input));
-    guarded->trespasses.count = 0;
+    guarded->breaches.count = 0;
     const struct run run =
         replay_run(&wide, guarded->worker, "", &guarded->input, &guarded->output);
     if (run.end == RUN_DONE)
@@ -104,7 +104,7 @@ struct run guarded_run(struct guarded *guarded, size_t poisoned, struct text *re
 
 void guarded_free(struct guarded *guarded)
 {
-    VECTOR_FREE(&guarded->trespasses);
+    VECTOR_FREE(&guarded->breaches);
     VECTOR_FREE(&guarded->launch.regions);
     VECTOR_FREE(&guarded->launch.arguments);
     text_free(&guarded->input);

@@ -10,7 +10,7 @@ enum { GUARD_SIZE = 64 << 10 };
 #define EVERY_GUARD (SIZE_MAX - 1)
 
 /* Bytes that a run has changed in a guard, counted from the start of the region. */
-struct trespass {
+struct breach {
     size_t region;
     int64_t first, last;
 };
@@ -20,7 +20,7 @@ struct guarded {
     const struct replay *replay;
     struct worker *worker;
 
-    VECTOR(struct trespass) trespasses; /* of the last run */
+    VECTOR(struct breach) breaches; /* of the last run */
     struct captured_launch launch;
     struct text input, output;
 };

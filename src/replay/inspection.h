@@ -3,22 +3,14 @@
 #pragma once
 
 #include "check/blanks.h"
-#include "replay/guarded.h"
+#include "replay/inquiry.h"
 
-/* Set the first two and the settings of the worker, and leave the rest zero. */
+/* Set `blanks` and the settings of the inquiry and the worker, and leave the rest zero. */
 struct inspection {
-    struct findings *findings;
     const struct blanks *blanks;
+    struct inquiry inquiry;
     struct worker worker;
-
     uint64_t inspected;
-    struct strings omissions; /* "blur:1: its reason", for the first launch of each reason */
-
-    struct map omission_index;
-    bool has_special;
-    struct replay replay;
-    struct guarded guarded;
-    struct text plain, poisoned, scratch; /* results with zeros and with NaNs in the guards */
 };
 
 /* `launch` is the last that `captures` gave. */

@@ -2,6 +2,7 @@ libanalyze_la_SOURCES += \
 	src/replay/comparison.c \
 	src/replay/difference.c \
 	src/replay/guarded.c \
+	src/replay/inquiry.c \
 	src/replay/inspection.c \
 	src/replay/judge.c \
 	src/replay/main_text.c \
@@ -10,12 +11,15 @@ libanalyze_la_SOURCES += \
 	src/replay/npy.c \
 	src/replay/nudge.c \
 	src/replay/options.c \
+	src/replay/outside.c \
 	src/replay/replay.c \
 	src/replay/reproducer.c \
 	src/replay/shape.c \
 	src/replay/tolerance.c \
+	src/replay/unwritten.c \
 	src/replay/view.c \
-	src/replay/worker.c
+	src/replay/worker.c \
+	src/replay/written.c
 
 BUILT_SOURCES += helpers.inc
 helpers.inc: src/replay/template/helpers.h

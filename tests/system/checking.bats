@@ -108,7 +108,7 @@ END
     exits 1 oclmux check --calls-only --hang 6 client endless_kernel
     prints --stderr 'error[hang]: clFinish has not returned after 6.00 s' "$kernel"
     exits 1 oclmux check --hang 3 client endless_kernel
-    prints --stderr 'error[hang]: clEnqueueNDRangeKernel has not returned after 3.00 s' "$kernel"
+    prints --stderr 'error[hang]: clEnqueueNDRangeKernel has not returned after 3.00 s, while k:1 was running' "$kernel"
     exits 1 oclmux check --hang 3 client unset_event
     prints --stderr 'error[hang]: clEnqueueReadBuffer*event#1, a user event whose status was never set*'
     exits 1 oclmux check --calls-only client crashing_kernel

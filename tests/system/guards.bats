@@ -1,4 +1,4 @@
-# check: mistakes that kernels make with their memory.
+# check: the guards inside the program, which see every launch.
 # bats file_tags=real
 load helpers
 
@@ -7,139 +7,94 @@ setup() {
     real pocl
 }
 
-# kernel TYPE BODY: k.cl, in which i is the work-item. Each buffer has 4,096 bytes.
-kernel() {
-    put k.cl '%s\n' "kernel void k(global $1 *out, global const float *in) { long i = get_global_id(0); $2 }"
+# errors WORD...: those of a run of these scenes, with their details.
+errors() {
+    exits 1 oclmux check --json -o found.json -- client "$@"
+    jq -r '.findings[] | select(.severity == "error") | "\(.kind): \(.message)", .detail' found.json | sed '/^$/d'
 }
 
-# found STATUS [WORD...]: the findings of a run of k.cl, but for objects that were left at exit.
-found() {
-    exits "$1" oclmux check --json -o found.json -- client "${@:2}" kernel=k.cl >/dev/null
-    jq -r '.findings[] | select(.kind != "held-at-exit") | "\(.severity) \(.kind): \(.message)", .detail // empty' found.json |
-        sed '/^$/d; /^the launch has/d'
+# Each of the two ways of guarding, the CPU's and the GPU's.
+WAYS=(1 gpu)
+
+# unchanged SCENE: it prints the same under check, and the guards raise nothing.
+unchanged() {
+    client "$1" >plain
+    exits 0,1 oclmux check --json -o found.json -- client "$1" | diff plain -
+    jq -r '.findings[].kind' found.json | exits 1 grep -vE 'held-at-exit|leak|call-failed'
 }
 
-# bats test_tags=plain
-@test "a write past the end is named with its launch, argument and bytes" {
-    kernel float 'out[i + 2] = 1;'
-    found 1
-    prints 'error out-of-bounds: k:1 writes past the end of argument 0 (out)' \
-        'it writes between bytes 4096 and 4103 of 4096, which are [1024] to [1025] as float'
+@test "one overrun in a thousand launches that look alike is named" {
+    local way memory
+    for way in "${WAYS[@]}"; do
+        for memory in waiting filled; do
+            OCLMUX_GUARDS=$way errors launches=300 culprit=200 rare=$memory
+            prints 'out-of-bounds: rare:200 writes past the end of argument 0 (out)' \
+                'it writes between bytes 4096 and 4099 of 4096, which are [1024] to [1024] as int'
+        done
+    done
+    errors rare=in_turn
+    prints 'out-of-bounds: rare:700 writes past the end of argument 0 (out)' '*'
 }
 
-# bats test_tags=plain
-@test "a write before the start is found, and so is a copy from one outside to another" {
-    kernel short 'if (!i) out[-1] = out[-1] ^ 1;'
-    found 1
-    kernel float 'if (!i) out[1024] = in[1024];'
-    found 1
-    prints 'error out-of-bounds: k:1 writes before the start of argument 0 (out)' '*[-1] to [-1] as short' \
-        'error out-of-bounds: k:1 writes past the end of argument 0 (out)' '*[1024] to [1024] as float'
-}
-
-# bats test_tags=plain
-@test "one launch in a thousand is found if its sizes or its scalars are new" {
+@test "so is one before the start, in a sub-buffer, in SVM, and before _exit" {
     local way
-    for way in size count; do
-        exits 1 oclmux check -- client overrun_once=$way
-        prints --stderr 'error[out-of-bounds]: mark:700 writes past the end of argument 0 (o)' '*'
+    for way in "${WAYS[@]}"; do
+        export OCLMUX_GUARDS=$way
+        errors launches=99 culprit=70 stray=-3 rare
+        errors launches=99 culprit=70 rare=part
+        errors launches=99 culprit=70 rare=svm
+        errors launches=99 culprit=70 rare=_exit
+        prints 'out-of-bounds: rare:70 writes before the start of argument 0 (out)' '*[-3] to [-3] as int' \
+            'out-of-bounds: rare:70 writes past the end*' '*bytes 8192 and 8195 of 8192, which are [1024] to [1024] as int' \
+            'out-of-bounds: rare:70 writes past the end*' '*' 'unless the host did so, through a pointer to the same memory' \
+            'out-of-bounds: rare:70 writes past the end*' '*'
+    done
+}
+
+@test "where looks are put off, the blame is wider, holds the culprit, and says how to narrow it" {
+    local way first last
+    for way in "${WAYS[@]}"; do
+        export OCLMUX_GUARDS=$way
+        errors rare=held
+        prints 'out-of-bounds: one of rare:1-1000 writes past the end of argument 0 (out)' '*' \
+            '`oclmux check --capture=rare:1-1000` runs each of these again by itself'
+        errors launches=99 culprit=70 rare=out_of_order
+        prints 'out-of-bounds: rare:70 or a launch near it writes past the end*'
+        errors launches=60000 culprit=55555 rare >said
+        IFS=- read -r first last < <(grep -m 1 -oP 'rare:\K[-0-9]+' said)
+        ((first <= 55555 && 55555 <= ${last:-$first}))
     done
 }
 
 # bats test_tags=plain
-@test "a read outside is found if it reaches a result, and only then" {
-    kernel float 'out[i] = 0 * in[i + 1];'
-    found 1
-    kernel int 'out[i] = as_int(in[i - 1]) & 1 << 30;'
-    found 1
-    prints 'error out-of-bounds: k:1 reads past the end of argument 1 (in), and that reaches a result' \
-        '[1023] of argument 0 (out) depends on what lies outside those 4096 bytes' \
-        'error out-of-bounds: k:1 reads before the start of argument 1 (in), and that reaches a result' \
-        '[0] of argument 0 (out) depends*'
-    kernel float 'float x = ((volatile global const float *)in)[i + 1]; out[i] = i < 1023 ? x : 0;'
-    found 0
-    prints
-}
-
-@test "unwritten memory that reaches a result is found, in floats and in counters" {
-    kernel float 'out[i] = in[i] + 0 * out[i];'
-    found 1
-    prints 'error unwritten: k:1 reads argument 0 (out) before anything has written it, and that reaches a result' \
-        'bytes 0 to 4095 are unwritten, and [1] of argument 0 (out) depends on what they hold' \
-        'the buffer was created by *'
-    kernel float 'out[i] *= 2;'
-    found 1
-    kernel int 'atomic_inc(out + 3);'
-    found 1 times=2
-    prints 'error unwritten: k:1 *' '*] of argument 0*' 'error unwritten: k:1 *' '*[3] of argument 0*'
-}
-
-@test "unwritten memory may be copied, overwritten and left alone" {
-    kernel float 'if (i < 100) out[i] = out[i + 512];'
-    found 0
-    kernel float 'if (i < 100) { out[i] = 1; out[i] += in[i]; }'
-    found 0 times=2
-    prints
-}
-
-@test "a transfer writes only its own bytes" {
-    exits 1 oclmux check -- client add_to_half_written=1024
-    prints --stderr 'error[unwritten]: add:1 reads argument 1 (from) *' '    bytes 2048 to 4095 are unwritten, and [512] of argument 0 (to) *'
-    oclmux check -o /dev/null -- client add_to_half_written=512
-}
-
-@test "results that vary by themselves are no finding, and the summary says so" {
-    kernel ulong 'if (!i) *out = __builtin_readcyclecounter();'
-    found 0
-    jq -r '.memory.omissions[]' found.json
-    prints 'k:1: its results vary from run to run, so only its writes were checked'
-}
-
-@test "a write to a read-only buffer is found" {
-    exits 1 oclmux check -- client write_read_only
-    prints --stderr 'error[read-only]: add:1 writes to argument 0 (to), which is CL_MEM_READ_ONLY' '*'
-}
-
-@test "the first NaN from finite inputs is a note" {
-    kernel float 'out[i] = sqrt(fabs(in[i] - 7) - 1);'
-    found 0 times=2
-    prints 'note not-finite: k:1 makes *nan in [7] of argument 0 (out), from finite inputs'
-}
-
-# bats test_tags=plain
-@test "of several launches, the one that faulted is named, and the crash belongs to it" {
-    kernel int 'out[(long)in[1] << 42] = 1;'
-    found 1 aliases
+@test "the one launch in a thousand that faults is named" {
+    errors stray=0x100000000000 rare=waiting
     jq -r '.findings[0].aftermath' found.json
-    prints 'error kernel-fault: k:1 faults, most likely far outside its memory' \
-        'run again by itself, the process was killed by SIGSEGV' 'client * was killed by SIGSEGV inside clEnqueueNDRangeKernel'
+    prints 'kernel-fault: rare:700 faults, most likely far outside its memory' \
+        'all earlier launches on its queue had ended' 'client * was killed by SIGSEGV inside cl*'
 }
 
-@test "kernels print once, and the summary says how many launches were looked at" {
-    kernel int 'out[i] = 0; if (!i) printf("launch\n");'
-    oclmux check -o said -- client times=20 kernel=k.cl | grep -c launch
-    grep memory.of said
-    oclmux check --capture --json -o said -- client times=20 kernel=k.cl >/dev/null
-    jq -c .memory said
-    prints 20 'the memory of 3 of 20 launches was checked; --capture[=LIST] chooses others' \
-        '{"launches":20,"checked":20,"omissions":[]}'
+@test "queries and errors are those of memory without guards" {
+    local way
+    for way in "${WAYS[@]}"; do
+        OCLMUX_GUARDS=$way unchanged memory_queries
+        OCLMUX_GUARDS=$way unchanged past_the_end
+    done
 }
 
-@test "every kind of legal launch passes" {
-    exits 0,1 oclmux check --capture --json -o found.json -- client aliases changed_inputs no_host_access values \
-        images sampler interior_pointers linked held_launches
-    jq -c '[.memory.checked, .memory.launches], (.findings[].kind | select(. != "held-at-exit" and . != "leak"))' found.json
-    prints '[32,32]'
+@test "every transfer finds the same bytes" {
+    unchanged every_transfer
 }
 
-@test "a limit that stops the sample is stated, and fails nothing" {
-    oclmux check --capture-limit 1M -- client churn=3
-    prints --stderr '*the memory of 0 of 3 launches was checked*' '  capture stopped in process * (it reached OCL_CAPTURE_LIMIT)*' '0 findings*'
+@test "memory ends when it would, also in threads and by a command" {
+    local way scene
+    for way in "${WAYS[@]}"; do
+        for scene in destructors svm_lifetimes short_lives; do OCLMUX_GUARDS=$way unchanged $scene; done
+    done
 }
 
-@test "with --calls-only, no memory is looked at" {
-    oclmux check --calls-only --record run --json -o found.json -- client write_read_only
-    jq .memory.checked found.json
-    names run | sed 's/.*\.//'
-    prints 0 oclmux
+@test "the summary says what had no guards" {
+    oclmux check -o said -- client images changed_inputs
+    grep guarded said
+    prints 'not guarded: images; CL_MEM_USE_HOST_PTR buffers'
 }

@@ -114,12 +114,12 @@ static struct sent send_captured(const struct launch_call *call, struct plan *pl
 /* Counts the call if it is a launch. Returns its plan if it is chosen, and otherwise NULL. */
 static struct plan *plan_if_chosen(struct launch_call *call)
 {
-    int at = api_param_index(&api_calls[call->id], PARAM(kernel));
-    struct kernel *kernel = at < 0 ? NULL : kernels_find(generic_pointer(call->word[at]));
+    const struct kernel *kernel =
+        kernels_find(generic_pointer(command_word(call->id, call->word, PARAM(kernel))));
     if (!kernel)
         return NULL;
     call->kernel = kernel;
-    call->number = ++kernel->past->launches;
+    call->number = kernels_count_launch(kernel);
     if (!kernel->is_choosable || !launch_list_has(&chosen, kernel->name, call->number,
                                                   chosen.asks_for_new && novelty_take(call)))
         return NULL;

@@ -5,6 +5,8 @@
 
 static const union layer_table *next;
 static bool (*may_choose)(const char *name);
+static bool keeps_all_arguments;
+static _Thread_local uint64_t last_launch;
 static struct map past_index;
 static VECTOR(struct kernel_past *) pasts;
 
@@ -62,7 +64,8 @@ static struct kernel *note_kernel(cl_kernel handle)
     kernel->is_choosable = may_choose(kernel->name);
     kernel->has_inner_pointers = false;
     kernel->program = NULL;
-    if (!kernel->is_choosable || !HOST_ASK(count, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS))
+    if (!(kernel->is_choosable || keeps_all_arguments) ||
+        !HOST_ASK(count, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS))
         return kernel;
     for (cl_uint i = 0; i < count; i++) {
         struct kernel_argument *argument = VECTOR_ADD(&kernel->arguments);
@@ -80,6 +83,22 @@ struct kernel *kernels_find(cl_kernel handle)
     if (!kernel) /* It may come from an unknown extension. */
         kernel = note_kernel(handle);
     return kernel && kernel->past ? kernel : NULL;
+}
+
+void kernels_keep_all_arguments(void)
+{
+    keeps_all_arguments = true;
+}
+
+uint64_t kernels_count_launch(const struct kernel *kernel)
+{
+    last_launch = ++kernel->past->launches;
+    return last_launch;
+}
+
+uint64_t kernels_last_launch(void)
+{
+    return last_launch;
 }
 
 static cl_kernel create(cl_program program, const char *name, cl_int *errcode)

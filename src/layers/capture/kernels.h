@@ -39,7 +39,7 @@ struct kernel {
     const char *name;
     struct kernel_past *past;
     cl_program program;
-    bool is_choosable; /* OCL_CAPTURE may choose a launch of it; if not, the rest is not kept */
+    bool is_choosable; /* OCL_CAPTURE may choose a launch of it; if not, the rest may be missing */
     bool has_inner_pointers;
     VECTOR(struct kernel_argument) arguments;
 };
@@ -47,5 +47,10 @@ struct kernel {
 /* `may_choose` says by its name whether a kernel is. */
 void kernels_start(union layer_table *table, const union layer_table *next,
                    bool (*may_choose)(const char *name));
+/* Before any is created: also those of kernels that cannot be chosen. */
+void kernels_keep_all_arguments(void);
 /* NULL if the handle is no kernel. */
 struct kernel *kernels_find(cl_kernel handle);
+/* Returns the N of KERNEL:N, which kernels_last_launch then gives on this thread too. */
+uint64_t kernels_count_launch(const struct kernel *kernel);
+uint64_t kernels_last_launch(void);
