@@ -1,13 +1,17 @@
-/* The bytes of a launch's buffers that nothing can have written yet. Whether they reach a result is
- * for replay/inspection.h to find out. In doubt, bytes count as written. */
+/* The bytes of a launch's memory that no transfer has written. Which of them earlier launches have,
+ * and whether the rest reach a result, is for replay/unwritten.h to find out. In doubt, bytes count
+ * as written. */
 #pragma once
 
 #include "check/checker.h"
-#include "format/launch_list.h"
 
 struct blank {
     size_t argument;
-    struct byte_range bytes; /* from the start of that */
+    uint64_t root;           /* a name for its buffer or allocation, which no other has */
+    struct byte_range bytes; /* of that */
+    uint64_t origin;         /* where in that the argument's memory begins */
+    uint64_t writers;        /* earlier launches that could write blanks of that root */
+    bool may_write;          /* as this one can */
     struct site created;
 };
 
@@ -15,15 +19,13 @@ typedef VECTOR(struct blank) launch_blanks_t;
 
 /* Starts zeroed. */
 struct blanks {
-    const struct launch_list *wanted; /* NULL for none */
+    bool are_wanted;
     struct map index;
     VECTOR(launch_blanks_t) by_launch;
-    struct map threads; /* of each kernel: the one that launches it, or 0 if there are several */
 };
 
 /* After hazards_take, with the accesses that it found. */
-void blanks_take_command(struct blanks *blanks, struct checker *checker,
-                         const struct open_call *open);
-const launch_blanks_t *blanks_of(const struct blanks *blanks, int pid, const char *kernel,
-                                 uint64_t number);
+void blanks_take_command(struct blanks *blanks, struct checker *checker);
+/* By a key of launch_keys.h, which may be 0. */
+const launch_blanks_t *blanks_of(const struct blanks *blanks, uint64_t launch);
 void blanks_free(struct blanks *blanks);

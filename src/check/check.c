@@ -40,7 +40,7 @@ static NEVER_INLINE void take_work(struct check *check, struct checker *checker,
 {
     hazards_take(&checker->hazards, open);
     lent_memory_take_command(checker);
-    blanks_take_command(&check->blanks, checker, open);
+    blanks_take_command(&check->blanks, checker);
 }
 
 static void take_leave(struct check *check, struct checker *checker, const struct open_call *open)
@@ -106,7 +106,7 @@ void check_take(struct check *check, const struct step *step)
     const struct event *event = step->event;
     if (UNLIKELY(event->kind == EVENT_BEGIN)) {
         *MUST_AT(&check->checkers, event->process->index) =
-            checker_new(&check->findings, step->model);
+            checker_new(&check->findings, &check->doubts, step->model);
         return;
     }
     struct checker *checker = check->checkers.item[event->process->index];
@@ -142,6 +142,8 @@ void check_account_for_unseen(struct check *check, const struct recording *recor
 void check_free(struct check *check)
 {
     findings_free(&check->findings);
+    map_free(&check->doubts.keys.threads);
+    VECTOR_FREE(&check->doubts.all);
     blanks_free(&check->blanks);
     coverage_free(&check->coverage);
     VECTOR_FREE(&check->checkers);

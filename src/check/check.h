@@ -10,6 +10,7 @@ struct check {
     struct findings findings;
     struct coverage coverage;
     struct blanks blanks;
+    struct doubts doubts;
     struct strings unguarded;          /* the kinds of memory that kernels got without guards */
     VECTOR(struct checker *) checkers; /* by process.index; NULL outside its begin and end */
 };

@@ -1,11 +1,11 @@
 #include "check/checker.h"
 
-struct checker *checker_new(struct findings *findings, struct model *model)
+struct checker *checker_new(struct findings *findings, struct doubts *doubts, struct model *model)
 {
     struct checker *checker = must_have(calloc(1, sizeof *checker));
     checker->findings = findings;
     checker->model = model;
-    checker->hazards = (struct hazards){findings, model};
+    checker->hazards = (struct hazards){findings, doubts, model};
     return checker;
 }
 

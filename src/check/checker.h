@@ -4,12 +4,6 @@
 #include "check/hazards.h"
 #include "check/progress.h"
 
-enum { UNWRITTEN_RANGES = 4 };
-
-struct byte_range {
-    uint64_t start, end;
-};
-
 /* About one generation of one object. */
 struct object_marks {
     uint32_t generation;
@@ -22,9 +16,10 @@ struct object_marks {
     bool is_kernels_output;
     bool is_in_transfer; /* or was, when a kernel last got it */
     struct history transfers;
-    /* Of a buffer, once it was accessed: what no command can have written. */
+    /* Of a buffer or an allocation, once it was accessed (blanks.h): */
     bool was_accessed;
-    struct byte_range unwritten[UNWRITTEN_RANGES];
+    struct byte_ranges unwritten;
+    uint64_t writers, last_writer; /* a count, and the key of a launch */
 };
 
 struct checker {
@@ -41,7 +36,7 @@ struct checker {
     bool end_reported; /* as a crash or a hang */
 };
 
-struct checker *checker_new(struct findings *findings, struct model *model);
+struct checker *checker_new(struct findings *findings, struct doubts *doubts, struct model *model);
 void checker_free(struct checker *checker);
 
 /* Valid until the next call. */

@@ -6,10 +6,13 @@
 
 /* Of one buffer. Older ones are forgotten. */
 enum { PENDING_LIMIT = 256 };
+enum { DOUBTS_LIMIT = 1024 };
 
 /* "clEnqueueWriteBuffer" or "blur:17". */
 static const char *command_text(const struct pending *is)
 {
+    if (!is->is)
+        return "the host";
     return is->kernel ? launch_name(is->kernel, is->launch) : is->is->name;
 }
 
@@ -59,6 +62,32 @@ static struct finding *accuse(struct hazards *hazards, enum finding_kind kind,
     return finding;
 }
 
+/* False if nothing more can be learnt of the bytes that it uses. */
+static bool party_of(const struct hazards *hazards, const struct pending *is, struct party *party)
+{
+    const struct access *access = &is->access;
+    *party = (struct party){command_text(is), 0, (size_t)access->argument, access->bytes.start,
+                            access->may_write};
+    if (access->argument == NOT_AN_ARGUMENT)
+        return access->is_exact;
+    if (is->kernel)
+        party->launch = launch_key_if_likely(
+            &hazards->doubts->keys, hazards->model->process->who.pid, is->kernel, is->launch);
+    return party->launch;
+}
+
+/* For a note that has its detail: adds the reservation, which a second run may remove. */
+static void doubt(struct hazards *hazards, struct finding *finding, const struct pending *one,
+                  const struct pending *other, const char *reservation)
+{
+    struct doubt doubt = {finding, finding->detail,
+                          byte_range_common(one->access.bytes, other->access.bytes)};
+    finding->detail = keep_format("%sthat is harmless only if %s\n", finding->detail, reservation);
+    if (!hazards_are_in_doubt(hazards->model) && hazards->doubts->all.count < DOUBTS_LIMIT &&
+        party_of(hazards, one, &doubt.party[0]) && party_of(hazards, other, &doubt.party[1]))
+        *MUST_ADD(&hazards->doubts->all) = doubt;
+}
+
 /* Whether `sure` leaves `other` no byte that it could use in safety. */
 static bool leaves_no_room(const struct access *sure, const struct access *other)
 {
@@ -79,10 +108,11 @@ static NEVER_INLINE void report_unordered(struct hazards *hazards, const struct 
         return;
     finding->message = keep_format("%s, and nothing orders it after %s%s", deed_text(model, later),
                                    command_text(earlier), unless_text(model));
-    finding->detail = keep_format(
-        "%s on queue#%" PRIu32 ", enqueued by %s\n%s", deed_text(model, earlier), earlier->queue,
-        site_text_at(model->process, earlier->caller),
-        do_clash ? "" : "that is harmless only if neither writes a byte that the other uses\n");
+    finding->detail =
+        keep_format("%s on queue#%" PRIu32 ", enqueued by %s\n", deed_text(model, earlier),
+                    earlier->queue, site_text_at(model->process, earlier->caller));
+    if (!do_clash)
+        doubt(hazards, finding, earlier, later, "neither writes a byte that the other uses");
     finding->fix = keep_format(
         "ask %s for its event and put that in this call's wait list, or %s", earlier->is->name,
         earlier->queue == later->queue
@@ -131,11 +161,11 @@ static NEVER_INLINE void meet_mappings(struct hazards *hazards, const struct ope
 {
     const struct model *model = hazards->model;
     FOR_EACH (mapping, &model->mappings.list) {
-        if (!mapping->memory || mapping->memory->generation != mapping->generation ||
-            mapping->memory->memory.root != access_root(&launch->access))
+        const struct access host = access_of_mapping(model, mapping);
+        if (!host.memory || access_root(&host) != access_root(&launch->access))
             continue;
-        const struct access host = access_of_mapping(mapping);
-        bool is_certain = mapping->writes || launch->access.must_write;
+        bool is_certain = (mapping->writes || launch->access.must_write) &&
+                          (!access_is_shared(&host) || access_covers(&host, &launch->access));
         struct finding *finding =
             accesses_clash(&host, &launch->access)
                 ? accuse(hazards, FINDING_MAPPED, open, launch, mapping->caller, is_certain)
@@ -144,13 +174,16 @@ static NEVER_INLINE void meet_mappings(struct hazards *hazards, const struct ope
             continue;
         finding->message = keep_format("%s while it is mapped for %s", deed_text(model, launch),
                                        mapping->writes ? "writing" : "reading");
-        finding->detail = keep_format(
-            "%s, mapped by %s\n%s", access_bytes_text(model, &host),
-            site_text_at(model->process, mapping->caller),
-            is_certain ? "" : "that is harmless only if the kernel does not write it\n");
+        finding->detail = keep_format("%s, mapped by %s\n", access_bytes_text(model, &host),
+                                      site_text_at(model->process, mapping->caller));
+        if (!is_certain)
+            doubt(hazards, finding, launch, &(struct pending){host},
+                  mapping->writes ? "the kernel keeps to other bytes"
+                                  : "the kernel does not write it");
         finding->fix =
-            "enqueue clEnqueueUnmapMemObject before the launch: until then, the host and "
-            "the device may each have their own copy";
+            keep_format("enqueue %s before the launch: until then, the host and the device may "
+                        "each have their own copy",
+                        access_is_shared(&host) ? "clEnqueueSVMUnmap" : "clEnqueueUnmapMemObject");
     }
 }
 
@@ -171,13 +204,25 @@ static uint64_t count_launch(struct hazards *hazards, const char *kernel)
     return ++*MUST_AT(&hazards->launches, at);
 }
 
+static uint64_t key_launch(const struct hazards *hazards, const struct open_call *open,
+                           const char *kernel, uint64_t number)
+{
+    struct launch_keys *keys = &hazards->doubts->keys;
+    int pid = hazards->model->process->who.pid;
+    if (!keys->captured)
+        return 0;
+    launch_keys_note(keys, pid, kernel, open->thread);
+    return launch_key_if_likely(keys, pid, kernel, number);
+}
+
 void hazards_take(struct hazards *hazards, const struct open_call *open)
 {
     struct model *model = hazards->model;
     const struct call *call = &open->call;
     const char *kernel =
         open->layout->kernel < 0 ? NULL : process_kernel_name(model->process, open);
-    hazards->launch = kernel && !(call->tag & TAG_INJECTED) ? count_launch(hazards, kernel) : 0;
+    uint64_t launch = kernel && !(call->tag & TAG_INJECTED) ? count_launch(hazards, kernel) : 0;
+    hazards->launch_key = launch ? key_launch(hazards, open, kernel, launch) : 0;
     const struct model_object *queue = model_at(model, call, TYPE_QUEUE, open->layout->queue);
     hazards->accesses.count = 0;
     if (call_failed(call) || !queue)
@@ -189,7 +234,7 @@ void hazards_take(struct hazards *hazards, const struct open_call *open)
                                     model->order.latest,
                                     call->is,
                                     kernel,
-                                    hazards->launch,
+                                    launch,
                                     call->caller,
                                     queue->id.number};
         if (call->is->role == ROLE_READ)

@@ -3,25 +3,26 @@
 #pragma once
 
 #include "check/accesses.h"
-#include "check/findings.h"
+#include "check/doubts.h"
 
 /* A command's access, for as long as a later one might not be ordered after it. */
 struct pending {
     struct access access;
     uint32_t generation; /* of its memory */
     struct link command;
-    const struct api_call *is;
-    const char *kernel; /* its name, or NULL */
-    uint64_t launch;    /* the N of KERNEL:N */
+    const struct api_call *is; /* NULL for the host, through a mapping */
+    const char *kernel;        /* its name, or NULL */
+    uint64_t launch;           /* the N of KERNEL:N */
     uint64_t caller;
     uint32_t queue; /* its number */
 };
 
 typedef VECTOR(struct pending) pendings_t;
 
-/* For one process. Set the first two, and leave the rest zero. */
+/* For one process. Set the first three, and leave the rest zero. */
 struct hazards {
     struct findings *findings;
+    struct doubts *doubts;
     struct model *model;
 
     VECTOR(pendings_t) by_root; /* by object.index */
@@ -30,7 +31,7 @@ struct hazards {
     VECTOR(uint64_t) launches;
     /* Of the last command: */
     accesses_t accesses;
-    uint64_t launch; /* the N of KERNEL:N, or 0 */
+    uint64_t launch_key; /* if it is a launch that is likely to be captured; otherwise 0 */
 };
 
 /* At the end of each call that enqueues a command or adds a launch to a command buffer, or

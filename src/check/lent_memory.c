@@ -18,7 +18,7 @@ static void report_source(struct checker *checker, const struct event *event)
 }
 
 /* A driver may change the host's copy whenever it likes once a kernel has written the buffer, and
- * until a transfer has ended. */
+ * until a transfer has ended; but not while the buffer is idle. */
 static void report_host_pointer(struct checker *checker, const struct event *event)
 {
     struct model *model = checker->model;
@@ -26,7 +26,8 @@ static void report_host_pointer(struct checker *checker, const struct event *eve
     if (!root || !event->open || process_has_gaps(model->process) || hazards_are_in_doubt(model))
         return;
     const struct object_marks *marks = checker_marks(checker, root);
-    if (marks->is_kernels_output || marks->is_in_transfer || root->memory.mappings)
+    bool was_idle = event->fact.aux;
+    if (root->memory.mappings || (!was_idle && (marks->is_kernels_output || marks->is_in_transfer)))
         return;
     struct finding *finding = findings_get(checker->findings, FINDING_HOST_MEMORY, model->process,
                                            event->open->call.caller, root->life.created_by);

@@ -2,6 +2,7 @@ libanalyze_la_SOURCES += \
 	src/check/accesses.c \
 	src/check/blanks.c \
 	src/check/builds.c \
+	src/check/byte_ranges.c \
 	src/check/check.c \
 	src/check/checker.c \
 	src/check/coverage.c \
@@ -10,6 +11,7 @@ libanalyze_la_SOURCES += \
 	src/check/expression.c \
 	src/check/findings.c \
 	src/check/hazards.c \
+	src/check/launch_keys.c \
 	src/check/leaks.c \
 	src/check/lent_memory.c \
 	src/check/lifetimes.c \

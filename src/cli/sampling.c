@@ -24,8 +24,9 @@ void sampling_prepare(struct sampling *sampling, const struct live *live, struct
     sampling->inspection.blanks = &check->blanks;
     launch_list_parse(sampling->is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE,
                       &sampling->list);
-    if (settings[SETTING_FILL].number == FILL_NONE)
-        check->blanks.wanted = &sampling->list;
+    sampling->inspection.clashes.doubts = &check->doubts;
+    check->doubts.keys.captured = &sampling->list;
+    check->blanks.are_wanted = settings[SETTING_FILL].number == FILL_NONE;
     setenv(ENV_GUARDS, "1", 0);
     if (sampling->is_chosen)
         return;
@@ -35,6 +36,17 @@ void sampling_prepare(struct sampling *sampling, const struct live *live, struct
     if (!settings[SETTING_CAPTURE_LIMIT].text)
         setenv("OCL_CAPTURE_LIMIT", keep_format("%" PRIu64, LARGER(SMALLER(room, SAMPLE_LIMIT), 1)),
                1);
+}
+
+static void inspect_again(struct sampling *sampling, const struct live *live,
+                          const struct options *options)
+{
+    struct chosen chosen;
+    chosen_open(&chosen, live->recording.folder, false, NULL, options);
+    chosen.since = sampling->since;
+    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));)
+        inspection_take_again(&sampling->inspection, &chosen.captures, launch);
+    chosen_close(&chosen);
 }
 
 void sampling_inspect(struct sampling *sampling, const struct live *live,
@@ -64,8 +76,10 @@ void sampling_inspect(struct sampling *sampling, const struct live *live,
     }
     for (size_t i = 0; i < chosen.captures.notes.count; i++)
         strings_add(&inspection->inquiry.omissions, chosen.captures.notes.item[i]);
-    inspection_free(inspection);
     chosen_close(&chosen);
+    if (clashes_want_again(&inspection->clashes, 0))
+        inspect_again(sampling, live, options);
+    inspection_free(inspection);
 }
 
 void sampling_print(const struct sampling *sampling, struct text *out)

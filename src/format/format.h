@@ -97,7 +97,8 @@ enum {
     FACT_CALLBACK = 8, /* aux: 1 as the program is called back, 0 after; subject: its event, or 0 */
     FACT_OVERRIDE = 9, /* what a setting has changed about the call, in words */
     FACT_SOURCE_CHANGED = 10, /* subject: the caller of a write whose source changed too soon */
-    FACT_HOST_POINTER_CHANGED = 11, /* subject: a buffer that the launch gets */
+    FACT_HOST_POINTER_CHANGED =
+        11,                /* subject: a buffer that the launch gets; aux: 1 if it was idle */
     FACT_LOOK = 12,        /* subject: a queue; aux: a number; the suspects since its last look */
     FACT_LOOK_ENDED = 13,  /* the same subject and aux */
     FACT_LOOK_FAILED = 14, /* the same, as the device has failed */

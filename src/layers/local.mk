@@ -44,7 +44,7 @@ MODULE_LAYERS = \
 	src/layers/overrides/fill.c \
 	src/layers/overrides/sources.c \
 	src/layers/overrides/options.c \
-	src/layers/capture/host_memory.c
+	src/layers/lent/host_pointers.c src/layers/lent/sources.c src/layers/lent/lent.c
 
 libmodule_la_SOURCES += $(MODULE_LAYERS) \
 	src/layers/module/baton.c \

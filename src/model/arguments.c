@@ -72,6 +72,9 @@ ALWAYS_INLINE void store(struct model_object *kernel, const struct open_call *op
     kernel->kernel.dynamic_local += local_size - arg->local_size;
     arg->set = true;
     arg->local_size = local_size;
+    arg->pointer = open->call.is->param[LARGER(open->layout->value, 0)].shape == SHAPE_VALUE
+                       ? call_number_at(&open->call, open->layout->value)
+                       : 0;
     arg->memory = memory;
     arg->generation = memory ? memory->generation : 0;
 }

@@ -35,6 +35,13 @@ struct model_object *model_add(struct model *model, unsigned type, uint64_t hand
     return object;
 }
 
+struct model_object *model_shared(const struct model *model, uint64_t address)
+{
+    const struct allocation *allocation = allocations_find(&model->allocations, address);
+    return allocation && !allocation->frees ? model_find(model, TYPE_POINTER, allocation->start)
+                                            : NULL;
+}
+
 struct model_object *model_first(struct model *model, const struct call *call, unsigned type)
 {
     for (int i = 0; i < call->is->count; i++)

@@ -24,7 +24,6 @@ struct model {
     uint64_t commands, facts;              /* the last serials */
     uint64_t memory_releases;              /* of last references */
     unsigned linking; /* open calls that may call back with a program before they return it */
-    bool has_image_of_buffer; /* through which that buffer may be written unseen */
     struct unseen unseen;
     struct allocations allocations;
     struct mappings mappings;
@@ -59,6 +58,8 @@ ALWAYS_INLINE struct model_object *model_at(struct model *model, const struct ca
     return at < 0 ? NULL : model_get(model, type, call_item(call, at, 0));
 }
 
+/* The object for the SVM or unified memory that holds the address, unless it is freed; or NULL. */
+struct model_object *model_shared(const struct model *model, uint64_t address);
 /* The call's first input of that type, or NULL. */
 struct model_object *model_first(struct model *model, const struct call *call, unsigned type);
 /* The call's first parameter, if that is an object; or NULL. */

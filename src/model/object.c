@@ -68,6 +68,7 @@ static void clear_state(struct model_object *object)
         object->queue = (struct queue_state){0};
         break;
     case TYPE_MEM:
+    case TYPE_POINTER:
         object->memory = (struct memory_state){0};
         break;
     case TYPE_PROGRAM:

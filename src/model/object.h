@@ -34,12 +34,14 @@ struct queue_state {
     struct history barred; /* what any further command has to wait for */
 };
 
+/* Also of SVM and unified memory, whose objects have TYPE_POINTER and their start for a handle. */
 struct memory_state {
     uint64_t size; /* 0 if it is not known */
     cl_mem_flags flags;
     bool pinned;       /* it, or the buffer that it is part of, is in the host's memory */
     bool is_argument;  /* of any kernel, at any time */
     bool starts_blank; /* a buffer that was created without contents */
+    bool has_alias; /* an image or a buffer, or a pointer, through which it may be written unseen */
     /* The buffer that it is part of, or itself; NULL if its creation was not seen. */
     struct model_object *root;
     uint32_t root_generation;
@@ -64,6 +66,7 @@ struct kernel_arg {
     /* The buffer or image at the address that was passed, or NULL. A number can look like one. */
     const struct model_object *memory;
     uint32_t generation; /* of that */
+    uint64_t pointer;    /* that was passed as such, or 0 */
 };
 
 struct kernel_state {

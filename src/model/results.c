@@ -33,12 +33,17 @@ static bool is_blank_buffer(const struct call *call)
            (properties < 0 || !call_item(call, properties, 0));
 }
 
-/* A description ends with the buffer. */
-static bool is_image_of_buffer(const struct model *model, const struct call *call)
+/* The memory whose bytes a new object uses, if it is no sub-buffer. A description ends with it. */
+static struct model_object *aliased_by(const struct model *model, const struct call *call)
 {
     int at = api_param_index(call->is, PARAM(desc));
     size_t words = at < 0 ? 0 : value_size(&call->arg[at]) / model->process->who.word;
-    return words && process_word(model->process, &call->arg[at], words - 1);
+    uint64_t buffer = words ? process_word(model->process, &call->arg[at], words - 1) : 0;
+    if (buffer)
+        return model_find(model, TYPE_MEM, buffer);
+    return call_number(call, PARAM(flags)) & CL_MEM_USE_HOST_PTR
+               ? model_shared(model, call_number(call, PARAM(host_ptr)))
+               : NULL;
 }
 
 static void describe_memory(struct model *model, const struct open_call *open,
@@ -51,7 +56,9 @@ static void describe_memory(struct model *model, const struct open_call *open,
     memory->pinned = memory->flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR) ||
                      (parent && parent->memory.pinned);
     memory->starts_blank = is_blank_buffer(call);
-    model->has_image_of_buffer |= is_image_of_buffer(model, call);
+    const struct model_object *aliased = aliased_by(model, call);
+    if (aliased && aliased->memory.root)
+        aliased->memory.root->memory.has_alias = true;
     memory->root = parent ? parent->memory.root : object;
     memory->root_generation = memory->root ? memory->root->generation : 0;
     if (open->layout->region >= 0) {

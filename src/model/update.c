@@ -56,6 +56,15 @@ static struct mapping mapping_of(struct model *model, const struct open_call *op
     return mapping;
 }
 
+/* NULL also where a mapping means nothing. */
+static struct model_object *root_of(const struct model *model, const struct mapping *mapping)
+{
+    if (mapping->memory)
+        return mapping->memory->memory.root;
+    struct model_object *shared = model_shared(model, mapping->pointer);
+    return shared && !(shared->memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) ? shared : NULL;
+}
+
 static void take_map(struct model *model, const struct open_call *open)
 {
     struct mapping mapping = mapping_of(model, open);
@@ -66,18 +75,46 @@ static void take_map(struct model *model, const struct open_call *open)
         mapping.number = mapping.memory->id.number;
         mapping.pinned = mapping.memory->memory.pinned;
         mapping.offset = call_number(&open->call, PARAM(offset));
-        if (mapping.memory->memory.root)
-            mapping.memory->memory.root->memory.mappings++;
     }
+    struct model_object *root = root_of(model, &mapping);
+    if (root)
+        root->memory.mappings++;
     mappings_add(&model->mappings, &mapping);
 }
 
 static void take_unmap(struct model *model, const struct open_call *open)
 {
     const struct mapping mapping = mapping_of(model, open);
-    if (mappings_take_back(&model->mappings, &mapping) && mapping.memory &&
-        mapping.memory->memory.root)
-        mapping.memory->memory.root->memory.mappings--;
+    struct model_object *root = root_of(model, &mapping);
+    if (mappings_take_back(&model->mappings, &mapping) && root)
+        root->memory.mappings--;
+}
+
+/* The host needs no call to write fine-grained or unified memory. */
+static void take_allocation(struct model *model, const struct call *call)
+{
+    allocations_add(&model->allocations, call);
+    struct model_object *object = model_get(model, TYPE_POINTER, call->result);
+    cl_mem_flags flags = call_number(call, PARAM(flags));
+    object_renew(object, model->facts);
+    object->life.created_by = call->caller;
+    object->memory = (struct memory_state){
+        .size = call_number(call, PARAM(size)),
+        .flags = flags,
+        .starts_blank = call_has(call, PARAM(flags)) && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER),
+        .root = object,
+        .root_generation = object->generation,
+    };
+}
+
+static void take_inner_pointers(struct model *model, const struct open_call *open)
+{
+    const struct value *list = &open->call.arg[open->layout->value];
+    for (size_t i = 0; i < value_size(list) / model->process->who.word; i++) {
+        struct model_object *shared = model_shared(model, process_word(model->process, list, i));
+        if (shared)
+            shared->memory.has_alias = true;
+    }
 }
 
 static void take_build(struct model_object *program, const struct call *call)
@@ -118,6 +155,8 @@ static void take_change(struct model *model, const struct open_call *open)
         subject->life.borrowed = true;
     else if (type == TYPE_EVENT && call->is->group == GROUP_EVENT)
         take_user_status(model, &subject->event);
+    else if (type == TYPE_KERNEL && open->layout->value >= 0)
+        take_inner_pointers(model, open);
     else if (type == TYPE_QUEUE && call->is->group == GROUP_QUEUE)
         take_queue_property(&subject->queue, call);
 }
@@ -133,7 +172,7 @@ static const struct span *take_success(struct model *model, const struct open_ca
         break;
     case ROLE_ALLOC:
         if (call->result)
-            allocations_add(&model->allocations, call);
+            take_allocation(model, call);
         break;
     case ROLE_MAP:
         take_map(model, open);

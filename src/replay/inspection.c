@@ -1,7 +1,6 @@
 #include "replay/inspection.h"
 
 #include "replay/outside.h"
-#include "replay/unwritten.h"
 #include "replay/written.h"
 
 /* Only a launch that came to no good end in the program either is known to be at fault. */
@@ -35,22 +34,34 @@ static bool run_between_guards(struct inspection *inspection, size_t poisoned, s
     return run.end == RUN_DONE;
 }
 
+static uint64_t key_of(const struct inspection *inspection, const struct captures *captures,
+                       const struct captured_launch *launch)
+{
+    return launch_key_if_sure(&inspection->clashes.doubts->keys, captures->process->pid,
+                              launch->kernel, launch->number);
+}
+
+static bool load(struct inspection *inspection, struct captures *captures,
+                 const struct captured_launch *launch)
+{
+    struct inquiry *all = &inspection->inquiry;
+    TEXT(reason);
+    all->guarded.replay = &all->replay;
+    all->guarded.worker = &inspection->worker;
+    if (replay_load(&all->replay, captures, launch, &reason))
+        return true;
+    inquiry_omit(all, text_get(&reason));
+    return false;
+}
+
 void inspection_take(struct inspection *inspection, struct captures *captures,
                      const struct captured_launch *launch)
 {
     struct inquiry *all = &inspection->inquiry;
-    TEXT(reason);
-    if (launch->outcome == OUTCOME_REFUSED)
+    uint64_t key = key_of(inspection, captures, launch);
+    if (launch->outcome == OUTCOME_REFUSED || !load(inspection, captures, launch))
         return;
-    if (!replay_load(&all->replay, captures, launch, &reason)) {
-        inquiry_omit(all, text_get(&reason));
-        return;
-    }
-    const launch_blanks_t *blanks =
-        blanks_of(inspection->blanks, captures->process->pid, launch->kernel, launch->number);
-    unwritten_clear(&all->replay, blanks);
-    all->guarded.replay = &all->replay;
-    all->guarded.worker = &inspection->worker;
+    unwritten_begin(&inspection->unwritten, &all->replay, blanks_of(inspection->blanks, key));
     if (!run_between_guards(inspection, NO_GUARD, &all->plain))
         return;
     FOR_EACH (view, &all->replay.views)
@@ -62,13 +73,27 @@ void inspection_take(struct inspection *inspection, struct captures *captures,
         if (!all->guarded.breaches.count)
             outside_look_for_reads(all);
     }
-    unwritten_look_for_reads(all, blanks);
+    unwritten_look_for_reads(&inspection->unwritten, all);
+    clashes_take(&inspection->clashes, all, key);
     written_look_for_special(all);
     inspection->inspected++;
+}
+
+void inspection_take_again(struct inspection *inspection, struct captures *captures,
+                           const struct captured_launch *launch)
+{
+    struct inquiry *all = &inspection->inquiry;
+    uint64_t key = key_of(inspection, captures, launch);
+    if (key && clashes_want_again(&inspection->clashes, key) &&
+        load(inspection, captures, launch) &&
+        guarded_run(&all->guarded, NO_GUARD, &all->plain).end == RUN_DONE)
+        clashes_take(&inspection->clashes, all, key);
 }
 
 void inspection_free(struct inspection *inspection)
 {
     worker_stop(&inspection->worker);
     inquiry_free(&inspection->inquiry);
+    unwritten_free(&inspection->unwritten);
+    clashes_free(&inspection->clashes);
 }

@@ -2,18 +2,23 @@
  * guards (guarded.h), on their own device and outside the program. */
 #pragma once
 
-#include "check/blanks.h"
-#include "replay/inquiry.h"
+#include "replay/clashes.h"
+#include "replay/unwritten.h"
 
-/* Set `blanks` and the settings of the inquiry and the worker, and leave the rest zero. */
+/* Set `blanks` and the settings of the next three, and leave the rest zero. */
 struct inspection {
     const struct blanks *blanks;
     struct inquiry inquiry;
+    struct clashes clashes;
     struct worker worker;
+    struct unwritten unwritten;
     uint64_t inspected;
 };
 
 /* `launch` is the last that `captures` gave. */
 void inspection_take(struct inspection *inspection, struct captures *captures,
                      const struct captured_launch *launch);
+/* For a second pass over all launches, if clashes_want_again. */
+void inspection_take_again(struct inspection *inspection, struct captures *captures,
+                           const struct captured_launch *launch);
 void inspection_free(struct inspection *inspection);

@@ -1,4 +1,5 @@
 libanalyze_la_SOURCES += \
+	src/replay/clashes.c \
 	src/replay/comparison.c \
 	src/replay/difference.c \
 	src/replay/guarded.c \

@@ -14,6 +14,21 @@ size_t memory_size(const struct captured_launch *launch)
     return memory_offset(launch, launch->regions.count);
 }
 
+bool memory_locate(const struct captured_launch *launch, size_t argument, uint64_t offset,
+                   uint64_t size, size_t *start)
+{
+    if (argument >= launch->arguments.count ||
+        launch->arguments.item[argument].kind != ARGUMENT_MEMORY)
+        return false;
+    const struct captured_argument *is = &launch->arguments.item[argument];
+    const struct captured_region *region = &launch->regions.item[is->region];
+    bool is_whole = region_is_pointed_at(region);
+    uint64_t room = is_whole ? region->size : is->size;
+    *start =
+        memory_offset(launch, (size_t)is->region) + (size_t)((is_whole ? 0 : is->offset) + offset);
+    return region->kind != REGION_IMAGE && offset <= room && size <= room - offset;
+}
+
 bool memory_read(struct captures *captures, const struct captured_launch *launch,
                  enum moment moment, uint8_t *block)
 {

@@ -9,6 +9,10 @@ enum moment { MOMENT_BEFORE, MOMENT_AFTER };
  * block is too large to address. */
 size_t memory_offset(const struct captured_launch *launch, size_t region);
 size_t memory_size(const struct captured_launch *launch);
+/* Where in the block `size` bytes lie, from `offset` of an argument's buffer or allocation. False
+ * if it has no such bytes. */
+bool memory_locate(const struct captured_launch *launch, size_t argument, uint64_t offset,
+                   uint64_t size, size_t *start);
 /* Fills a block from the capture. False, with a note there, if that is damaged. */
 bool memory_read(struct captures *captures, const struct captured_launch *launch,
                  enum moment moment, uint8_t *block);

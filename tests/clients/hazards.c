@@ -83,6 +83,7 @@ DATA(write_then_launch)
 /* A launch on one queue, and a read of its input or its output on another. */
 DATA(launch_then_read)
 {
+    host[0] = 0x3f800000;
     write_input(rig, BYTES);
     cl_mem out = is("write_only")
                      ? clCreateBuffer(rig->context, CL_MEM_WRITE_ONLY, BYTES, NULL, NULL)
@@ -174,12 +175,21 @@ DATA(change_source)
     free(source);
 }
 
+/* The same for a rectangle, of which the host changes a byte inside or between the rows. */
+DATA(change_rectangle)
+{
+    static cl_int source[ITEMS];
+    OK(clEnqueueWriteBufferRect(rig->queue, rig->in, CL_FALSE, (size_t[3]){0}, (size_t[3]){8, 1},
+                                (size_t[]){16, 4, 1}, 0, 0, 64, 0, source, 0, NULL, NULL));
+    source[is("inside") ? 18 : 17] = 1;
+}
+
 /* The memory of a kernel's CL_MEM_USE_HOST_PTR input changes between two launches. */
 DATA(change_host_pointer)
 {
     static _Alignas(4096) cl_int own[ITEMS];
     cl_mem buffer = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, own, NULL);
-    cl_kernel kernel = data_adder(rig, is("kernel") ? buffer : rig->out, buffer, 1);
+    cl_kernel kernel = data_adder(rig, is("kernel") || is("both") ? buffer : rig->out, buffer, 1);
     for (cl_int round = 1; round <= 3; round++) {
         data_launch(rig->queue, kernel, ITEMS);
         OK(clFinish(rig->queue));
@@ -215,4 +225,55 @@ DATA(overrun_once)
         SET(kernel, 1, (cl_int){ITEMS + (i == 700 || is("size"))});
         data_launch(rig->queue, kernel, i == 700 || is("count") ? ITEMS + 1 : ITEMS);
     }
+}
+
+/* Two launches on two queues. The first adds to, or from, a buffer that the second gets too. */
+DATA(two_launches)
+{
+    cl_mem shared = data_counting(rig, 0, 2 * (size_t)ITEMS);
+    cl_mem other = data_counting(rig, 0, ITEMS);
+    cl_kernel half = rig_kernel(rig,
+                                "kernel void half_of(global int *to, global int *from, int at)\n"
+                                "{ to[get_global_id(0) + at] = from[get_global_id(0) + at] + 1; }",
+                                "half_of");
+    cl_kernel first =
+        is("overwrites") ? data_adder(rig, other, shared, 1) : data_adder(rig, shared, other, 9);
+    cl_mem own = data_counting(rig, 0, 2 * (size_t)ITEMS);
+    SET(half, 0, *(is("reads") ? &own : &shared));
+    SET(half, 1, *(is("reads") ? &shared : &own));
+    SET(half, 2, (cl_int){is("apart") ? ITEMS : 0});
+    cl_command_queue queue = data_queue(rig, 0);
+    data_launch(rig->queue, first, ITEMS);
+    data_launch(queue, half, ITEMS);
+    OK(clFinish(queue));
+}
+
+/* One launch writes half of a buffer, and the next reads so many of its items. */
+DATA(add_to_half_computed)
+{
+    data_launch(rig->queue, data_adder(rig, rig->in, data_counting(rig, 0, ITEMS), 1), ITEMS / 2);
+    data_launch(rig->queue, data_adder(rig, rig->out, rig->in, 1), scene_number);
+}
+
+/* A launch reads SVM that is unwritten, mapped or being filled; or none of those. */
+DATA(launch_on_svm)
+{
+    cl_svm_mem_flags flags = is("fine") ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
+    cl_int *numbers = clSVMAlloc(rig->context, CL_MEM_READ_WRITE | flags, BYTES, 0);
+    cl_kernel kernel = data_adder(rig, rig->out, rig->in, 1);
+    cl_command_queue other = data_queue(rig, 0);
+    OK(clSetKernelArgSVMPointer(kernel, 1, numbers));
+    if (is("filled") || is("unordered"))
+        OK(clEnqueueSVMMemFill(is("filled") ? rig->queue : other, numbers, host, 4, BYTES, 0, NULL,
+                               NULL));
+    if (is("mapped") || is("unmapped"))
+        OK(clEnqueueSVMMap(rig->queue, CL_TRUE, CL_MAP_WRITE, numbers, BYTES, 0, NULL, NULL));
+    if (is("mapped") || is("unmapped") || is("fine"))
+        memset(numbers, 1, BYTES);
+    if (is("unmapped"))
+        OK(clEnqueueSVMUnmap(rig->queue, numbers, 0, NULL, NULL));
+    data_launch(rig->queue, kernel, ITEMS);
+    if (is("mapped"))
+        OK(clEnqueueSVMUnmap(rig->queue, numbers, 0, NULL, NULL));
+    OK(clFinish(other));
 }

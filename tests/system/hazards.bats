@@ -7,9 +7,9 @@ setup() {
     real pocl
 }
 
-# found STATUS SCENE: the findings, but for objects that were left at exit.
+# found STATUS SCENE [FLAG]: the findings, but for objects that were left at exit.
 found() {
-    exits "$1" oclmux check --json -o - -- client "$2" |
+    exits "$1" oclmux check --json -o - "${@:3}" -- client "$2" |
         jq -r '.findings[] | select(.kind != "held-at-exit") | "\(.severity) \(.kind): \(.message)"'
 }
 
@@ -32,14 +32,35 @@ found() {
     prints
 }
 
-@test "where a kernel may keep to other bytes, or only read, it is a note" {
-    found 0 write_then_launch=half
-    found 0 launch_then_read=output
+@test "by the calls alone, it is a note where a kernel may keep to other bytes, or only read" {
+    found 0 write_then_launch=half --calls-only
+    found 0 launch_then_read=output --calls-only
     prints 'note unordered: scale:1 gets mem#1 as argument 1, *' \
         'note unordered: clEnqueueReadBuffer reads bytes 0 to 4095 of mem#2, and nothing orders it after scale:1'
-    found 0 launch_then_read=input
-    found 1 launch_then_read=write_only
+    found 0 launch_then_read=input --calls-only
+    found 1 launch_then_read=write_only --calls-only
     prints 'error unordered: clEnqueueReadBuffer reads bytes 0 to 4095 of mem#3, *'
+}
+
+@test "a second run tells whether a kernel uses the bytes" {
+    local scene
+    for scene in write_then_launch=half launch_then_read=output two_launches={reads,writes,overwrites}; do
+        found 1 "$scene" | cut -d: -f1
+        prints 'error unordered'
+    done
+    exits 1 oclmux check -- client two_launches=overwrites
+    prints --stderr '*    a second run shows that half_of:1 writes bytes that add:1 uses' '*'
+    found 0 two_launches=apart
+    prints 'note unordered: half_of:1 gets mem#3 as argument 0, and nothing orders it after add:1'
+}
+
+@test "SVM is judged like a buffer" {
+    local way
+    for way in filled unmapped fine; do found 0 launch_on_svm=$way; done
+    for way in unwritten mapped unordered; do found 1 launch_on_svm=$way; done
+    prints 'error unwritten: add:1 reads argument 1 (from) before anything has written it*' \
+        'error mapped: add:1 gets the shared memory at 0x* as argument 1 while it is mapped for writing' \
+        'error unordered: add:1 gets the shared memory at 0x* as argument 1, and nothing orders it after clEnqueueSVMMemFill'
 }
 
 @test "in an out-of-order queue a barrier orders and a marker does not, also through a sub-buffer" {
@@ -69,7 +90,10 @@ found() {
     for way in blocking poll callback read_before read_after; do
         found 0 change_source=$way
     done
+    found 0 change_rectangle=beside
     prints
+    found 1 change_rectangle=inside
+    prints 'error host-memory: the source of a non-blocking write *'
     found 1 change_source=changed
     prints 'error host-memory: the source of a non-blocking write was changed or freed before the program had waited for it'
 }
@@ -85,8 +109,10 @@ found() {
     for way in mapped written kernel; do
         found 0 change_host_pointer=$way
     done
-    found 1 change_host_pointer=directly
-    prints 'error host-memory: the host has changed the memory of mem#3, a CL_MEM_USE_HOST_PTR buffer, without mapping it'
+    for way in directly both; do
+        found 1 change_host_pointer=$way
+        prints 'error host-memory: the host has changed the memory of mem#3, a CL_MEM_USE_HOST_PTR buffer, without mapping it'
+    done
 }
 
 @test "report finds the same in a recording, but not in one with calls left out" {

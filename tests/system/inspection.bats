@@ -88,6 +88,12 @@ found() {
     oclmux check -o /dev/null -- client add_to_half_written=512
 }
 
+@test "and so does a launch" {
+    exits 1 oclmux check -- client add_to_half_computed=1024
+    prints --stderr 'error[unwritten]: add:2 reads argument 1 (from) *' '    bytes 2048 to 4095 are unwritten, and [512] of argument 0 (to) *'
+    oclmux check -o /dev/null -- client add_to_half_computed=512
+}
+
 @test "results that vary by themselves are no finding, and the summary says so" {
     kernel ulong 'if (!i) *out = __builtin_readcyclecounter();'
     found 0

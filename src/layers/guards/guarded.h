@@ -36,7 +36,7 @@ struct guarded {
 struct reach {
     struct guarded *guarded; /* or NULL */
     size_t offset;           /* of the argument in that */
-    const char *refusal;     /* what kind of memory it is, if it has no guards */
+    const char *refusal;     /* what about it cannot be checked, or NULL */
 };
 
 /* Whether one more of that size leaves a device with that much memory room to spare. */

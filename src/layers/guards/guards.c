@@ -65,7 +65,7 @@ static void note_arguments(struct post *post, const struct kernel *kernel, struc
         launch.is.offset = reach.offset;
         if (reach.guarded)
             post_note_argument(post, reach.guarded, &launch);
-        else if (reach.refusal)
+        if (reach.refusal)
             posts_tell_unguarded(reach.refusal);
     }
     if (kernel->has_inner_pointers)

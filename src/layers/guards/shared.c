@@ -35,9 +35,12 @@ struct reach shared_reach(const void *pointer)
     if (allocation.kind != REGION_SVM)
         return (struct reach){.refusal = "unified memory"};
     const struct shared *shared = find(generic_pointer(allocation.start));
-    return shared ? (struct reach){shared->guarded, (uintptr_t)pointer - allocation.start,
-                                   shared->refusal}
-                  : (struct reach){0};
+    if (!shared)
+        return (struct reach){0};
+    return (struct reach){shared->guarded, (uintptr_t)pointer - allocation.start,
+                          shared->guarded && allocation.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER
+                              ? "the host's use of fine-grained SVM"
+                              : shared->refusal};
 }
 
 static bool renew(const void *pointer, struct guarded *guarded, const char *refusal)

@@ -1,29 +1,14 @@
-/* While launches are captured, tells when the host changes memory that it has lent to the driver:
- * the source of an unfinished write, or that of a CL_MEM_USE_HOST_PTR buffer. */
-#include "format/digest.h"
+/* While launches are captured, tells when the host changes the source of an unfinished write. */
 #include "layers/capture/allocations.h"
 #include "layers/capture/books.h"
-#include "layers/capture/kernels.h"
-#include "layers/pages.h"
+#include "layers/lent/lent.h"
+#include "layers/module/command.h"
 
-enum { PIECE = 4096, PIECES = 32, SOURCES_LIMIT = 64, TARGETS_LIMIT = 64 };
-
-extern const struct layer host_memory_layer;
-
-struct lent {
-    const uint8_t *data;
-    size_t size;
-    uint64_t fingerprint;
-};
+enum { SOURCES_LIMIT = 64, TARGETS_LIMIT = 64 };
 
 struct source {
     struct lent lent;
     const void *caller;
-};
-
-struct host_buffer {
-    struct attachment attachment;
-    struct lent lent; /* without data if the buffer has no host pointer */
 };
 
 struct range {
@@ -36,31 +21,7 @@ static struct source sources[SOURCES_LIMIT];
 static atomic_size_t source_count;
 static struct range targets[TARGETS_LIMIT]; /* where the driver has ever been free to write */
 static size_t target_count;
-static atomic_bool has_host_buffers, is_blind;
-
-/* Of all its bytes or, if they are many, of pieces from the first to the last. 0 if they are gone.
- */
-static uint64_t fingerprint_of(const uint8_t *data, size_t size)
-{
-    struct pages pages = {0};
-    size_t piece = size <= (size_t)PIECES * PIECE ? size : PIECE;
-    size_t pieces = piece == size ? 1 : PIECES;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < pieces; i++) {
-        const uint8_t *at = data + (i + 1 == pieces ? size - piece : size / PIECES * i);
-        if (pages_ask(&pages, at, piece) != piece)
-            return 0;
-        sum = hash_number(sum, digest_of(at, piece).low);
-    }
-    return sum;
-}
-
-static bool has_changed(struct lent *lent)
-{
-    uint64_t earlier = lent->fingerprint;
-    lent->fingerprint = fingerprint_of(lent->data, lent->size);
-    return lent->fingerprint != earlier;
-}
+static atomic_bool is_blind;
 
 /* Before the program can learn that any write has ended, and before the driver may change one's
  * source itself. */
@@ -72,7 +33,7 @@ static void settle_sources(void)
         return;
     books_open();
     for (size_t i = 0; i < source_count; i++)
-        if (has_changed(&sources[i].lent) && !is_blind)
+        if (lent_has_changed(&sources[i].lent) && !is_blind)
             changed[count++] = sources[i].caller;
     source_count = 0;
     books_close();
@@ -111,15 +72,41 @@ static void add_source(struct lent lent)
     books_close();
 }
 
+/* Of a rectangle or an image, the first row; of all rows if they lie side by side. */
+static size_t first_rows(enum api_id id, const uint64_t *word, const uint8_t **data)
+{
+    const size_t *region = generic_pointer(command_word(id, word, PARAM(region)));
+    const size_t *origin = generic_pointer(command_word(id, word, PARAM(host_origin)));
+    bool is_image = id == API_clEnqueueWriteImage;
+    size_t pixel = 1;
+    if (!region || (is_image ? !HOST_ASK(pixel, clGetImageInfo,
+                                         generic_pointer(command_word(id, word, PARAM(image))),
+                                         CL_IMAGE_ELEMENT_SIZE)
+                             : !origin))
+        return 0;
+    size_t row = region[0] * pixel;
+    size_t row_pitch =
+        (size_t)command_word(id, word, is_image ? PARAM(row_pitch) : PARAM(host_row_pitch));
+    size_t slice_pitch =
+        (size_t)command_word(id, word, is_image ? PARAM(slice_pitch) : PARAM(host_slice_pitch));
+    row_pitch = row_pitch ? row_pitch : row;
+    if (origin)
+        *data += origin[0] + origin[1] * row_pitch +
+                 origin[2] * (slice_pitch ? slice_pitch : row_pitch * region[1]);
+    return row_pitch == row && !slice_pitch ? row * region[1] * region[2] : row;
+}
+
 /* The host's memory that a command reads all of; without data if there is none. */
 static struct lent source_of(enum api_id id, const uint64_t *word)
 {
     const uint8_t *data = generic_pointer(
         command_word(id, word, api_calls[id].role == ROLE_WRITE ? PARAM(ptr) : PARAM(src_ptr)));
     size_t size = (size_t)command_word(id, word, PARAM(size));
+    if (data && !size)
+        size = first_rows(id, word, &data);
     if (!data || !size || allocations_look_up(data, &(struct shared_allocation){0}))
         return (struct lent){0};
-    return (struct lent){data, size, fingerprint_of(data, size)};
+    return lent_take(data, size);
 }
 
 static uint64_t transfer(enum api_id id, const uint64_t *word)
@@ -143,61 +130,17 @@ static uint64_t transfer(enum api_id id, const uint64_t *word)
     return result;
 }
 
-static void look_at_arguments(const struct kernel *kernel)
-{
-    FOR_EACH (argument, &kernel->arguments) {
-        const struct memory *memory =
-            argument->way == SET_MEMORY ? memories_find(argument->target) : NULL;
-        struct host_buffer *buffer =
-            memory ? (struct host_buffer *)host.find(&host_memory_layer, TYPE_MEM,
-                                                     memory->root->handle)
-                   : NULL;
-        if (!buffer || !buffer->lent.data)
-            continue;
-        books_open();
-        bool changed = has_changed(&buffer->lent);
-        books_close();
-        if (changed)
-            host.tell(&(struct fact){.key = FACT_HOST_POINTER_CHANGED,
-                                     .subject = (uintptr_t)memory->root->handle});
-    }
-}
-
-static void note_memory(enum api_id id, const uint64_t *word, cl_mem handle)
-{
-    bool is_lent = command_word(id, word, PARAM(flags)) & CL_MEM_USE_HOST_PTR;
-    const uint8_t *data = is_lent ? generic_pointer(command_word(id, word, PARAM(host_ptr))) : NULL;
-    size_t size = (size_t)command_word(id, word, PARAM(size));
-    if (data)
-        add_target((uintptr_t)data, size);
-    struct host_buffer *buffer =
-        (struct host_buffer *)(data ? host.attach(&host_memory_layer, TYPE_MEM, handle,
-                                                  sizeof *buffer)
-                                    : host.find(&host_memory_layer, TYPE_MEM, handle));
-    if (!buffer)
-        return;
-    has_host_buffers = true;
-    buffer->lent =
-        data && size ? (struct lent){data, size, fingerprint_of(data, size)} : (struct lent){0};
-}
-
 static uint64_t pass(enum api_id id, const uint64_t *word)
 {
     const struct api_call *is = &api_calls[id];
     if (api_has_role(is, ROLES_TRANSFER | API_FLAG(ROLE_UNMAP)))
         return transfer(id, word);
     if (is->role == ROLE_CREATE) {
-        uint64_t result = generic_call(next, id, word);
-        KEEP_ERRNO;
-        if (result)
-            note_memory(id, word, generic_pointer(result));
-        return result;
+        if (command_word(id, word, PARAM(flags)) & CL_MEM_USE_HOST_PTR)
+            add_target((uintptr_t)command_word(id, word, PARAM(host_ptr)),
+                       command_word(id, word, PARAM(size)));
+        return generic_call(next, id, word);
     }
-    const struct kernel *kernel =
-        has_host_buffers ? kernels_find(generic_pointer(command_word(id, word, PARAM(kernel))))
-                         : NULL;
-    if (kernel)
-        look_at_arguments(kernel);
     if (id == API_clEnqueueNativeKernel || id == API_clEnqueueSVMFree ||
         id == API_clEnqueueSignalSemaphoresKHR)
         is_blind = true;
@@ -231,4 +174,4 @@ static bool start(union layer_table *table, const union layer_table *below)
     return books_owner;
 }
 
-const struct layer host_memory_layer = {.start = start, .hear = hear};
+const struct layer write_sources_layer = {.start = start, .hear = hear};
