@@ -14,6 +14,7 @@
 
 struct checking {
     struct live live;
+    struct loop loop;
     struct check check;
     struct hangs hangs;
     struct sampling sampling;
@@ -78,16 +79,36 @@ static void take(void *consumer, const struct step *step)
     check_take(&checking->check, step);
 }
 
+/* The worker calls back without a word of whom it serves. */
+static struct checking checking_now;
+
+static void watch(struct checking *checking)
+{
+    if (checking->races >= 0) {
+        file_read_fd(checking->races, 4 << 20, &checking->race_log);
+        races_read(&checking->check.findings, &checking->race_log, checking->live.over);
+    }
+    hangs_look(&checking->hangs, &checking->check, &checking->live);
+}
+
+static void keep_up(void)
+{
+    struct checking *checking = &checking_now;
+    if (checking->live.over) {
+        live_obey_signals();
+        return;
+    }
+    live_refresh(&checking->live);
+    loop_drain(&checking->loop);
+    watch(checking);
+}
+
 static bool await(void *consumer)
 {
     struct checking *checking = consumer;
-    struct live *live = &checking->live;
-    if (checking->races >= 0) {
-        file_read_fd(checking->races, 4 << 20, &checking->race_log);
-        races_read(&checking->check.findings, &checking->race_log, live->over);
-    }
-    hangs_look(&checking->hangs, &checking->check, live);
-    return live_round(live);
+    watch(checking);
+    sampling_work(&checking->sampling);
+    return live_round(&checking->live);
 }
 
 static void conclude(struct checking *checking, const struct options *options)
@@ -97,8 +118,7 @@ static void conclude(struct checking *checking, const struct options *options)
     if (!was_interrupted(live))
         findings->status =
             WIFSIGNALED(live->status) ? 128 + WTERMSIG(live->status) : WEXITSTATUS(live->status);
-    sampling_inspect(&checking->sampling, live, options,
-                     checking->hangs.found || was_interrupted(live));
+    sampling_finish(&checking->sampling, checking->hangs.found || was_interrupted(live));
     check_account_for_unseen(&checking->check, &live->recording,
                              live_no_call_text(live, options->operands[0]));
     findings_settle(findings, &options->suppressions);
@@ -124,28 +144,30 @@ static void write_text(const struct checking *checking, struct sink *sink)
 
 int verb_check(const struct options *options)
 {
-    struct checking checking = {.hangs.patience = options->hang_ns};
-    struct live *live = &checking.live;
+    struct checking *checking = &checking_now;
+    checking->hangs.patience = options->hang_ns;
+    struct live *live = &checking->live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
     live_prepare(live, options->operands[0]);
     if (!options->calls_only && !options->races)
-        sampling_prepare(&checking.sampling, live, &checking.check);
+        sampling_prepare(&checking->sampling, live, &checking->check, options, keep_up);
     FD(races) = options->races ? prepare_races(live) : -1;
-    checking.races = races;
-    check_expect_faults(&checking.check, settings[SETTING_INJECT].text);
+    checking->races = races;
+    check_expect_faults(&checking->check, settings[SETTING_INJECT].text);
     live_start(live, options->operands);
-    loop_run(&(struct loop){&live->recording, DETAIL_ALL, &checking, take, await});
-    conclude(&checking, options);
+    checking->loop = (struct loop){&live->recording, DETAIL_ALL, checking, take, await};
+    loop_run(&checking->loop);
+    conclude(checking, options);
     if (options->json)
-        write_json(&checking, &sink.text);
+        write_json(checking, &sink.text);
     else
-        write_text(&checking, &sink);
+        write_text(checking, &sink);
     sink_close(&sink);
     /* A program that failed before its first call keeps its own status, such as 127. */
     bool failed =
-        checking.check.findings.errors && (live->recording.processes.count || !live->status);
-    check_free(&checking.check);
-    text_free(&checking.race_log);
+        checking->check.findings.errors && (live->recording.processes.count || !live->status);
+    check_free(&checking->check);
+    text_free(&checking->race_log);
     live_finish(live);
     return failed ? EXIT_FAILURE : live_pass_status(live);
 }

@@ -79,6 +79,19 @@ void live_start(struct live *live, char **command)
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
+static bool has_ended(struct live *live)
+{
+    live->over = live->over || waitpid(live->child, &live->status, WNOHANG) != 0;
+    return live->over;
+}
+
+void live_refresh(struct live *live)
+{
+    if (has_ended(live))
+        signals_stop();
+    recording_refresh(&live->recording, live->over);
+}
+
 bool live_round(struct live *live)
 {
     if (live->over)
@@ -87,13 +100,9 @@ bool live_round(struct live *live)
     uint64_t events = live->recording.events - live->events_before;
     live->pause = events > 10000 ? 0 : SMALLER(live->pause + MILLISECOND, 10 * MILLISECOND);
     live->events_before = live->recording.events;
-    if (!(live->over = waitpid(live->child, &live->status, WNOHANG) != 0) && live->pause) {
+    if (!has_ended(live) && live->pause)
         sleep_ns(live->pause);
-        live->over = waitpid(live->child, &live->status, WNOHANG) != 0;
-    }
-    if (live->over)
-        signals_stop();
-    recording_refresh(&live->recording, live->over);
+    live_refresh(live);
     return true;
 }
 

@@ -20,6 +20,8 @@ void live_start(struct live *live, char **command);
 /* Waits a little, and makes more events available. False when the program has ended and all of
  * them have been offered. */
 bool live_round(struct live *live);
+/* The same without waiting, while the program is not known to be `over`. */
+void live_refresh(struct live *live);
 
 /* Whether this is the process that we started. */
 static inline bool live_is_program(const struct live *live, const struct process *process)

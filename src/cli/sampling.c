@@ -2,12 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
-#include "cli/chosen.h"
 #include "cli/folders.h"
 #include "config/environment.h"
 #include "config/settings.h"
-#include "format/capture_file.h"
 
 #define SAMPLE "*:new,*:1-2,*:16,*:256,*:4096,*:65536"
 #define SAMPLE_LIMIT (UINT64_C(1) << 30)
@@ -15,21 +12,8 @@
 #define SAMPLE_TIME (30 * SECOND)
 enum { OMISSIONS_SHOWN = 5 };
 
-void sampling_prepare(struct sampling *sampling, const struct live *live, struct check *check)
+static void ask_for_sample(const struct live *live)
 {
-    sampling->is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
-    sampling->since = clock_ns(CLOCK_REALTIME);
-    sampling->inspection.inquiry.findings = &check->findings;
-    sampling->unguarded = &check->unguarded;
-    sampling->inspection.blanks = &check->blanks;
-    launch_list_parse(sampling->is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE,
-                      &sampling->list);
-    sampling->inspection.clashes.doubts = &check->doubts;
-    check->doubts.keys.captured = &sampling->list;
-    check->blanks.are_wanted = settings[SETTING_FILL].number == FILL_NONE;
-    setenv(ENV_GUARDS, "1", 0);
-    if (sampling->is_chosen)
-        return;
     setenv("OCL_CAPTURE", SAMPLE, 1);
     /* The recording must not run out of room for its sake. */
     uint64_t room = folders_room_in(live->recording.folder) / 4;
@@ -38,55 +22,113 @@ void sampling_prepare(struct sampling *sampling, const struct live *live, struct
                1);
 }
 
-static void inspect_again(struct sampling *sampling, const struct live *live,
-                          const struct options *options)
+void sampling_prepare(struct sampling *sampling, const struct live *live, struct check *check,
+                      const struct options *options, void (*waiting)(void))
 {
-    struct chosen chosen;
-    chosen_open(&chosen, live->recording.folder, false, NULL, options);
-    chosen.since = sampling->since;
-    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));)
-        inspection_take_again(&sampling->inspection, &chosen.captures, launch);
-    chosen_close(&chosen);
+    sampling->live = live;
+    sampling->is_chosen = !setting_is_off(settings[SETTING_CAPTURE].text);
+    sampling->unguarded = &check->unguarded;
+    sampling->inspection = (struct inspection){
+        .blanks = &check->blanks,
+        .inquiry.findings = &check->findings,
+        .clashes.doubts = &check->doubts,
+        .worker = {cli_library(), WORKER_SAME, options->hang_ns, waiting},
+    };
+    launch_list_parse(sampling->is_chosen ? settings[SETTING_CAPTURE].text : SAMPLE,
+                      &sampling->list);
+    check->doubts.keys.captured = &sampling->list;
+    check->blanks.are_wanted = settings[SETTING_FILL].number == FILL_NONE;
+    chosen_open(&sampling->chosen, live->recording.folder, true, NULL, options);
+    sampling->chosen.captures.keeps_files = true;
+    sampling->chosen.since = clock_ns(CLOCK_REALTIME);
+    setenv(ENV_GUARDS, "1", 0);
+    if (!sampling->is_chosen)
+        ask_for_sample(live);
 }
 
-void sampling_inspect(struct sampling *sampling, const struct live *live,
-                      const struct options *options, bool was_cut_short)
+/* Returns whether there is one. */
+static bool fetch(struct sampling *sampling)
+{
+    if (!sampling->waiting)
+        sampling->waiting = chosen_next(&sampling->chosen);
+    return sampling->waiting;
+}
+
+static void inspect_waiting(struct sampling *sampling)
+{
+    inspection_take(&sampling->inspection, &sampling->chosen.captures, sampling->waiting);
+    sampling->waiting = NULL;
+}
+
+/* A launch is stored as its call returns, and the checker must have seen that. */
+static void let_checker_catch_up(const struct sampling *sampling)
+{
+    for (uint64_t found = now_ns(); sampling->live->recording.horizon < found;) {
+        sleep_ns(MILLISECOND / 2);
+        sampling->inspection.worker.waiting();
+    }
+}
+
+void sampling_work(struct sampling *sampling)
+{
+    const struct live *live = sampling->live;
+    struct inspection *inspection = &sampling->inspection;
+    while (live && !live->over && fetch(sampling)) {
+        const struct captured_launch *launch = sampling->waiting;
+        if (!sampling->has_started_worker)
+            worker_start(&inspection->worker);
+        sampling->has_started_worker = true;
+        if (!(launch->device->type & CL_DEVICE_TYPE_CPU) || launch->outcome == OUTCOME_UNFINISHED)
+            return;
+        let_checker_catch_up(sampling);
+        inspect_waiting(sampling);
+    }
+}
+
+static void settle_doubts(struct sampling *sampling)
 {
     struct inspection *inspection = &sampling->inspection;
-    struct strings files = {0};
-    if (!sampling->since || !folder_list(live->recording.folder, CAPTURE_SUFFIX, &files) ||
-        !files.count)
+    for (int pass = 0; pass < 2 && clashes_want(&inspection->clashes, 0); pass++) {
+        struct chosen again;
+        chosen_open(&again, sampling->live->recording.folder, false, NULL,
+                    sampling->chosen.options);
+        again.since = sampling->chosen.since;
+        for (const struct captured_launch *launch; (launch = chosen_next(&again));)
+            inspection_settle_doubts(inspection, &again.captures, launch);
+        chosen_close(&again);
+    }
+}
+
+void sampling_finish(struct sampling *sampling, bool was_cut_short)
+{
+    if (!sampling->live)
         return;
-    struct chosen chosen;
-    chosen_open(&chosen, live->recording.folder, false, NULL, options);
-    chosen.since = sampling->since;
-    inspection->worker =
-        (struct worker){cli_library(), WORKER_SAME, options->hang_ns, live_obey_signals};
+    struct captures *captures = &sampling->chosen.captures;
+    struct strings *omissions = &sampling->inspection.inquiry.omissions;
     uint64_t deadline =
-        now_ns() + LARGER(SAMPLE_TIME, 2 * (clock_ns(CLOCK_REALTIME) - sampling->since));
-    for (const struct captured_launch *launch; (launch = chosen_next(&chosen));) {
+        now_ns() + LARGER(SAMPLE_TIME, 2 * (clock_ns(CLOCK_REALTIME) - sampling->chosen.since));
+    for (captures_finish(captures); fetch(sampling); sampling->waiting = NULL) {
         live_obey_signals();
         if (!sampling->is_chosen && now_ns() > deadline) {
-            strings_add(&inspection->inquiry.omissions,
-                        "the rest of the sample would have taken too long");
+            strings_add(omissions, "the rest of the sample would have taken too long");
             break;
         }
-        if (!was_cut_short || launch->outcome != OUTCOME_UNFINISHED)
-            inspection_take(inspection, &chosen.captures, launch);
+        if (!was_cut_short || sampling->waiting->outcome != OUTCOME_UNFINISHED)
+            inspect_waiting(sampling);
     }
-    for (size_t i = 0; i < chosen.captures.notes.count; i++)
-        strings_add(&inspection->inquiry.omissions, chosen.captures.notes.item[i]);
-    chosen_close(&chosen);
-    if (clashes_want_again(&inspection->clashes, 0))
-        inspect_again(sampling, live, options);
-    inspection_free(inspection);
+    for (size_t i = 0; i < captures->notes.count; i++)
+        strings_add(omissions, captures->notes.item[i]);
+    if (sampling->inspection.inspected)
+        settle_doubts(sampling);
+    chosen_close(&sampling->chosen);
+    inspection_free(&sampling->inspection);
 }
 
 void sampling_print(const struct sampling *sampling, struct text *out)
 {
     const struct inspection *inspection = &sampling->inspection;
     const struct strings *omissions = &inspection->inquiry.omissions;
-    if (!sampling->since)
+    if (!sampling->live)
         return;
     if (sampling->unguarded->count)
         cli_line(out, "not guarded: %s", strings_join(sampling->unguarded, "; "));
@@ -109,6 +151,6 @@ void sampling_json(const struct sampling *sampling, struct json *json)
     json_uint(json, "launches", sampling->launches);
     json_uint(json, "checked", sampling->inspection.inspected);
     json_strings(json, "omissions", &sampling->inspection.inquiry.omissions);
-    json_strings(json, "unguarded", sampling->since ? sampling->unguarded : &(struct strings){0});
+    json_strings(json, "unguarded", sampling->live ? sampling->unguarded : &(struct strings){0});
     json_close(json, '}');
 }

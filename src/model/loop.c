@@ -2,8 +2,6 @@
 
 #include "model/update.h"
 
-typedef VECTOR(struct model *) models_t; /* by process.index */
-
 static bool is_followed(const struct loop *loop, const struct step *step)
 {
     return step->model &&
@@ -45,12 +43,16 @@ static void take_event(const struct loop *loop, const struct event *event, struc
     loop->take(loop->consumer, &step);
 }
 
-void loop_run(const struct loop *loop)
+void loop_drain(struct loop *loop)
 {
-    models_t models = {0};
-    do {
-        for (const struct event *event; (event = recording_next(loop->recording));)
-            take_event(loop, event, MUST_AT(&models, event->process->index));
-    } while (loop->await && loop->await(loop->consumer));
-    VECTOR_FREE(&models);
+    for (const struct event *event; (event = recording_next(loop->recording));)
+        take_event(loop, event, MUST_AT(&loop->models, event->process->index));
+}
+
+void loop_run(struct loop *loop)
+{
+    do
+        loop_drain(loop);
+    while (loop->await && loop->await(loop->consumer));
+    VECTOR_FREE(&loop->models);
 }

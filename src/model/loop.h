@@ -26,6 +26,10 @@ struct loop {
     /* For a live recording, whenever it has run dry: refreshes it, or returns false if it is over.
      * The last refresh must end every process. */
     bool (*await)(void *consumer);
+
+    VECTOR(struct model *) models; /* by process.index; leave it zero */
 };
 
-void loop_run(const struct loop *loop);
+void loop_run(struct loop *loop);
+/* For an `await` that has long work to do: hands on the events that have come since. */
+void loop_drain(struct loop *loop);

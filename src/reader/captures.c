@@ -182,7 +182,7 @@ static void end_file(struct captures *captures, struct trail *trail)
 {
     TEXT(path);
     close_file(captures->state);
-    if (captures->live)
+    if (captures->live && !captures->keeps_files)
         unlink(path_of(trail, &path));
     trail->owner.sequence++;
     trail->scanned = 0;

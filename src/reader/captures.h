@@ -19,8 +19,9 @@ struct captured_process {
 struct captures {
     /* Set these, and leave the rest zero, before captures_open. */
     const char *folder;
-    bool live;      /* still being written; files are deleted once they have been read */
-    bool unchecked; /* ignore checksums, so that a fuzzer gets past them */
+    bool live;        /* still being written; files are deleted once they have been read */
+    bool keeps_files; /* or not; it may be set later */
+    bool unchecked;   /* ignore checksums, so that a fuzzer gets past them */
 
     VECTOR(struct captured_process *) processes;
     /* On launches that are missing, or files that are damaged. While there is one, "nothing

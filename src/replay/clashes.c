@@ -75,6 +75,7 @@ static void take_party(struct inquiry *all, const struct doubt *doubt, size_t si
     const struct party *other = &doubt->party[!side];
     struct deeds *own = &both[side];
     struct share share = {.size = (size_t)byte_range_size(doubt->bytes)};
+    own->was_taken = true;
     if (may_share(all, other) ||
         !memory_locate(all->replay.launch, self->argument, doubt->bytes.start - self->origin,
                        byte_range_size(doubt->bytes), &share.start))
@@ -99,14 +100,19 @@ void clashes_take(struct clashes *clashes, struct inquiry *all, uint64_t launch)
     }
 }
 
-bool clashes_want_again(const struct clashes *clashes, uint64_t launch)
+static struct deeds deeds_at(const struct clashes *clashes, size_t index)
 {
-    for (size_t i = 0; i < clashes->deeds.count; i++) {
+    return index < clashes->deeds.count ? clashes->deeds.item[index] : (struct deeds){0};
+}
+
+bool clashes_want(const struct clashes *clashes, uint64_t launch)
+{
+    for (size_t i = 0; i < 2 * clashes->doubts->all.count; i++) {
         const struct doubt *doubt = &clashes->doubts->all.item[i / 2];
-        const struct deeds *own = &clashes->deeds.item[i];
-        if (doubt->finding->note && own->written.bits && !own->was_tried &&
-            clashes->deeds.item[i ^ 1].writes_any &&
-            (!launch || doubt->party[i % 2].launch == launch))
+        uint64_t own = doubt->party[i % 2].launch;
+        const struct deeds deeds = deeds_at(clashes, i);
+        if (doubt->finding->note && own && (!launch || own == launch) &&
+            (!deeds.was_taken || (!deeds.was_tried && deeds_at(clashes, i ^ 1).writes_any)))
             return true;
     }
     return false;

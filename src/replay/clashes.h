@@ -9,7 +9,7 @@
 /* What is known of one party. */
 struct deeds {
     struct bitmap written; /* of the doubt's bytes; without bits until they are known */
-    bool writes_any;
+    bool was_taken, writes_any;
     bool was_tried; /* against what the other writes */
 };
 
@@ -21,6 +21,7 @@ struct clashes {
 
 /* Once `plain` is known for the launch with that key. */
 void clashes_take(struct clashes *clashes, struct inquiry *all, uint64_t launch);
-/* Whether that launch, or with 0 any, is worth taking again, now that later ones are known. */
-bool clashes_want_again(const struct clashes *clashes, uint64_t launch);
+/* Whether that launch, or with 0 any, is worth taking: for the first time, or again now that the
+ * other party is known. */
+bool clashes_want(const struct clashes *clashes, uint64_t launch);
 void clashes_free(struct clashes *clashes);

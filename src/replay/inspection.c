@@ -74,17 +74,16 @@ void inspection_take(struct inspection *inspection, struct captures *captures,
             outside_look_for_reads(all);
     }
     unwritten_look_for_reads(&inspection->unwritten, all);
-    clashes_take(&inspection->clashes, all, key);
     written_look_for_special(all);
     inspection->inspected++;
 }
 
-void inspection_take_again(struct inspection *inspection, struct captures *captures,
-                           const struct captured_launch *launch)
+void inspection_settle_doubts(struct inspection *inspection, struct captures *captures,
+                              const struct captured_launch *launch)
 {
     struct inquiry *all = &inspection->inquiry;
     uint64_t key = key_of(inspection, captures, launch);
-    if (key && clashes_want_again(&inspection->clashes, key) &&
+    if (key && launch->outcome == OUTCOME_DONE && clashes_want(&inspection->clashes, key) &&
         load(inspection, captures, launch) &&
         guarded_run(&all->guarded, NO_GUARD, &all->plain).end == RUN_DONE)
         clashes_take(&inspection->clashes, all, key);

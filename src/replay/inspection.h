@@ -18,7 +18,7 @@ struct inspection {
 /* `launch` is the last that `captures` gave. */
 void inspection_take(struct inspection *inspection, struct captures *captures,
                      const struct captured_launch *launch);
-/* For a second pass over all launches, if clashes_want_again. */
-void inspection_take_again(struct inspection *inspection, struct captures *captures,
-                           const struct captured_launch *launch);
+/* After the program's end, for further passes over all launches, while clashes_want any. */
+void inspection_settle_doubts(struct inspection *inspection, struct captures *captures,
+                              const struct captured_launch *launch);
 void inspection_free(struct inspection *inspection);

@@ -5,6 +5,7 @@
 #include "base/must.h"
 
 #define ANY_ARGUMENT SIZE_MAX
+enum { BLOCK = 4096 };
 
 /* One makes NaNs and -1, and the other plain numbers. */
 static const uint8_t poisons[] = {0xff, 0x3d};
@@ -35,7 +36,7 @@ static void fill(const struct unwritten *unwritten, struct replay *replay, size_
 void unwritten_begin(struct unwritten *unwritten, struct replay *replay,
                      const launch_blanks_t *blanks)
 {
-    unwritten->blanks = blanks;
+    unwritten->blanks = *blanks;
     unwritten->holes.count = 0;
     FOR_EACH (blank, blanks) {
         struct leftover *left = leftover_of(unwritten, blank);
@@ -73,9 +74,16 @@ static bool has_mattered(struct inquiry *all, enum run_end end, uint8_t poison)
     }
     uint8_t *result = (uint8_t *)all->scratch.data;
     const uint8_t *plain = replay_bytes(&all->plain);
-    for (size_t i = 0; i < all->scratch.size; i++)
-        result[i] = result[i] == poison && !plain[i] ? 0 : result[i];
-    return !inquiry_are_equal(&all->scratch, &all->plain);
+    bool has_changed = false;
+    for (size_t start = 0; start < all->scratch.size; start += BLOCK) {
+        size_t size = SMALLER(all->scratch.size - start, BLOCK);
+        if (memcmp(result + start, plain + start, size) == 0)
+            continue;
+        for (size_t i = start; i < start + size; i++)
+            result[i] = result[i] == poison && !plain[i] ? 0 : result[i];
+        has_changed |= memcmp(result + start, plain + start, size) != 0;
+    }
+    return has_changed;
 }
 
 static bool matters(const struct unwritten *unwritten, struct inquiry *all, size_t argument,
@@ -127,6 +135,8 @@ static void note_left(struct leftover *left, const struct hole *hole, const stru
     uint64_t origin = hole->bytes.start;
     byte_ranges_remove(&left->unwritten, hole->bytes);
     for (size_t start = 0, size = size_of(hole); start < size; start++) {
+        const uint8_t *found = memchr(poisoned + start, poison, size - start);
+        start = found ? (size_t)(found - poisoned) : size;
         size_t end = start;
         while (end < size && poisoned[end] == poison && !plain[end])
             end++;
@@ -138,7 +148,7 @@ static void note_left(struct leftover *left, const struct hole *hole, const stru
 
 static void count_as_writer(struct unwritten *unwritten)
 {
-    FOR_EACH (blank, unwritten->blanks) {
+    FOR_EACH (blank, &unwritten->blanks) {
         struct leftover *left = leftover_of(unwritten, blank);
         if (blank->may_write && left->writers == blank->writers)
             left->writers++;

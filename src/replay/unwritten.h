@@ -21,7 +21,7 @@ struct hole {
 struct unwritten {
     struct map index; /* by root */
     VECTOR(struct leftover) leftovers;
-    const launch_blanks_t *blanks; /* of the launch */
+    launch_blanks_t blanks; /* of the launch, borrowed */
     VECTOR(struct hole) holes;
 };
 

@@ -15,7 +15,7 @@
 #include "config/environment.h"
 #include "replay/memory.h"
 
-enum { SLICE_MS = 100, REPLY_LIMIT = 1 << 20, LOG_LIMIT = 16 << 20, PROGRAMS_LIMIT = 512 };
+enum { SLICE_MS = 5, REPLY_LIMIT = 1 << 20, LOG_LIMIT = 16 << 20, PROGRAMS_LIMIT = 512 };
 enum { LAUNCH_SECONDS = 60, SLOW_SECONDS = 600 };
 
 static struct run ended(enum run_end end, const char *format, ...) PRINTF(2);

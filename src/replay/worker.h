@@ -11,7 +11,7 @@ struct worker {
     const char *library;   /* our libOpenCL.so.1; the worker's program lies beside it */
     const char *what;      /* a driver's name, a term of OCL_DEVICES, or WORKER_SAME */
     uint64_t patience;     /* nanoseconds for a launch; 0 for the default */
-    void (*waiting)(void); /* called a few times a second while it works; may be NULL */
+    void (*waiting)(void); /* called every few milliseconds while it works; may be NULL */
 
     /* Of the device that answered last; kept, or NULL. */
     const char *device, *platform;

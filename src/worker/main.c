@@ -1,6 +1,7 @@
 /* The helper that runs captured launches for the command (replay/worker.h). */
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,6 +10,8 @@
 #include "replay/memory.h"
 #include "worker/program.h"
 #include "worker/run.h"
+
+enum { REUSED_MEMORY = 16 << 20 };
 
 /* Without exit handlers: those of some drivers hang or crash. */
 static _Noreturn void leave(void)
@@ -89,6 +92,9 @@ int main(int count, char **words)
         return 2;
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* A CPU's buffers come and go with each run, and fresh pages cost more than the kernel. */
+    mallopt(M_MMAP_THRESHOLD, REUSED_MEMORY);
+    mallopt(M_TRIM_THRESHOLD, 8 * REUSED_MEMORY);
     unsetenv("OCLGRIND_LOG");
     setenv("OCLGRIND_DATA_RACES", "1", 1);
     setenv("OCLGRIND_MAX_ERRORS", "100000", 1);

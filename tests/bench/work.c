@@ -139,6 +139,36 @@ WORKLOAD(mixed)
     }
 }
 
+/* Kernels that keep a device busy: a million items with some arithmetic each, in turn on two
+ * buffers. */
+SCENE(steady)
+{
+    enum { COUNT = 1 << 20 };
+    const struct rig rig = rig_on(platform);
+    cl_kernel kernel =
+        rig_kernel(&rig,
+                   "kernel void relax(global float *to, global const float *from) {\n"
+                   "    uint i = get_global_id(0), n = get_global_size(0);\n"
+                   "    float x = from[(i + 1) % n] + from[(i + n - 1) % n] + i % 7;\n"
+                   "    for (int k = 0; k < 4; k++) x = sqrt(x + 1);\n"
+                   "    to[i] = x;\n"
+                   "}",
+                   "relax");
+    const cl_mem buffers[] = {rig_buffer(&rig, COUNT * sizeof(cl_float)),
+                              rig_buffer(&rig, COUNT * sizeof(cl_float))};
+    OK(clEnqueueFillBuffer(rig.queue, buffers[1], &(cl_float){1}, sizeof(cl_float), 0,
+                           COUNT * sizeof(cl_float), 0, NULL, NULL));
+    uint64_t began = now_ns();
+    for (unsigned long i = 0; i < scene_number; i++) {
+        OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[i % 2]));
+        OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1 - i % 2]));
+        OK(clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &(size_t){COUNT}, NULL, 0, NULL,
+                                  NULL));
+    }
+    OK(clFinish(rig.queue));
+    printf("%.2f\n", (double)(now_ns() - began) / (double)scene_number);
+}
+
 /* From the first call to the first device. */
 SCENE(start)
 {

@@ -198,7 +198,7 @@ DATA(change_host_pointer)
             place = clEnqueueMapBuffer(rig->queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, BYTES, 0, NULL,
                                        NULL, NULL);
         if (!is("kernel"))
-            place[7] = round;
+            place[7] = 100 * round;
         if (is("mapped"))
             OK(clEnqueueUnmapMemObject(rig->queue, buffer, place, 0, NULL, NULL));
         if (is("written"))
