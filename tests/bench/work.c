@@ -139,12 +139,13 @@ WORKLOAD(mixed)
     }
 }
 
-/* Kernels that keep a device busy: a million items with some arithmetic each, in turn on two
- * buffers. */
+/* Kernels that keep a device busy, with some arithmetic on each item of two buffers in turn. */
 SCENE(steady)
 {
-    enum { COUNT = 1 << 20 };
     const struct rig rig = rig_on(platform);
+    cl_device_type type;
+    OK(clGetDeviceInfo(rig.device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+    const size_t items = type & CL_DEVICE_TYPE_CPU ? 1 << 18 : 1 << 23;
     cl_kernel kernel =
         rig_kernel(&rig,
                    "kernel void relax(global float *to, global const float *from) {\n"
@@ -154,16 +155,15 @@ SCENE(steady)
                    "    to[i] = x;\n"
                    "}",
                    "relax");
-    const cl_mem buffers[] = {rig_buffer(&rig, COUNT * sizeof(cl_float)),
-                              rig_buffer(&rig, COUNT * sizeof(cl_float))};
+    const cl_mem buffers[] = {rig_buffer(&rig, items * sizeof(cl_float)),
+                              rig_buffer(&rig, items * sizeof(cl_float))};
     OK(clEnqueueFillBuffer(rig.queue, buffers[1], &(cl_float){1}, sizeof(cl_float), 0,
-                           COUNT * sizeof(cl_float), 0, NULL, NULL));
+                           items * sizeof(cl_float), 0, NULL, NULL));
     uint64_t began = now_ns();
     for (unsigned long i = 0; i < scene_number; i++) {
         OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[i % 2]));
         OK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1 - i % 2]));
-        OK(clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &(size_t){COUNT}, NULL, 0, NULL,
-                                  NULL));
+        OK(clEnqueueNDRangeKernel(rig.queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
     }
     OK(clFinish(rig.queue));
     printf("%.2f\n", (double)(now_ns() - began) / (double)scene_number);

@@ -183,6 +183,16 @@ DATA(past_the_end)
     printf("%d\n",
            clEnqueueReadBufferRect(queue, buffer, CL_TRUE, (size_t[3]){0}, (size_t[3]){0},
                                    (size_t[]){SIZE, 2, 1}, 0, 0, 0, 0, data, 0, NULL, NULL));
+    printf("%d\n",
+           clEnqueueCopyBufferRect(queue, rig->in, buffer, (size_t[3]){0}, (size_t[3]){4, 63},
+                                   (size_t[]){64, 1, 1}, 0, 0, 64, 0, 0, NULL, NULL));
+    cl_mem image = clCreateImage(rig->context, 0, &(cl_image_format){CL_RGBA, CL_SIGNED_INT32},
+                                 &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 4, 4}, NULL, NULL);
+    const size_t pixels[] = {4, 4, 1};
+    printf("%d\n", clEnqueueCopyImageToBuffer(queue, image, buffer, (size_t[3]){0}, pixels,
+                                              SIZE - 16, 0, NULL, NULL));
+    printf("%d\n", clEnqueueCopyBufferToImage(queue, buffer, image, SIZE - 16, (size_t[3]){0},
+                                              pixels, 0, NULL, NULL));
     clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, SIZE + 1, 0, NULL, NULL, &status);
     printf("%d\n", status);
     try_part(buffer, 0, 0, SIZE + 1);

@@ -17,6 +17,12 @@ struct memory *memories_find(const void *handle)
     return memory && memory->counted.references > 0 ? memory : NULL;
 }
 
+int memories_references(const void *handle)
+{
+    const struct memory *memory = memories_find(handle);
+    return memory ? memory->counted.references : 0;
+}
+
 struct counted *memories_find_sampler(const void *handle)
 {
     struct counted *sampler = find(TYPE_SAMPLER, handle);

@@ -34,6 +34,8 @@ struct memory {
 void memories_start(union layer_table *table, const union layer_table *next);
 /* NULL unless the program holds one with that handle. */
 struct memory *memories_find(const void *handle);
+/* How many the program holds. */
+int memories_references(const void *handle);
 struct counted *memories_find_sampler(const void *handle);
 
 /* Whether nothing but a command can change it just now. */

@@ -25,13 +25,18 @@ struct buffer {
     /* For inner.h: */
     cl_mem owner; /* of a part; otherwise NULL */
     struct guarded_context *context;
-    bool counts_parts; /* the driver would show them among its references */
-    atomic_uint parts;
+    bool counts_parts;       /* the driver would show them among its references */
+    atomic_bool hides_parts; /* it would not, and there have been some */
 };
 
 static inline struct buffer *buffer_find(cl_mem handle)
 {
     return (struct buffer *)host.find(guarded_owner, TYPE_MEM, handle);
+}
+
+static inline bool buffer_is_inner(const struct buffer *buffer)
+{
+    return buffer && buffer->reach.guarded && !buffer->is_hosted;
 }
 
 /* For each new object. NULL if there is none, or memory runs out. */

@@ -79,20 +79,39 @@ static uint64_t create(enum api_id id, const uint64_t *word)
     return result;
 }
 
-#define WRAPPED_ROLES API_FLAG(ROLE_CREATE)
-#define WRAPPED(id, word, from) create(id, word)
-#include "layers/wrappers.def"
-
-static bool is_inner(const struct buffer *buffer)
+static bool overreaches(enum api_id id, const uint64_t *word, struct api_name buffer,
+                        struct api_name origin, struct api_name row_pitch,
+                        struct api_name slice_pitch)
 {
-    return buffer && buffer->reach.guarded && !buffer->is_hosted;
+    return inner_is_overreached(generic_pointer(command_word(id, word, buffer)),
+                                generic_pointer(command_word(id, word, origin)),
+                                generic_pointer(command_word(id, word, PARAM(region))),
+                                (size_t)command_word(id, word, row_pitch),
+                                (size_t)command_word(id, word, slice_pitch));
 }
+
+static uint64_t move_rectangle(enum api_id id, const uint64_t *word)
+{
+    if (overreaches(id, word, PARAM(buffer), PARAM(buffer_origin), PARAM(buffer_row_pitch),
+                    PARAM(buffer_slice_pitch)) ||
+        overreaches(id, word, PARAM(src), PARAM(src_origin), PARAM(src_row_pitch),
+                    PARAM(src_slice_pitch)) ||
+        overreaches(id, word, PARAM(dst), PARAM(dst_origin), PARAM(dst_row_pitch),
+                    PARAM(dst_slice_pitch)))
+        return (uint32_t)CL_INVALID_VALUE;
+    return generic_call(next, id, word);
+}
+
+#define WRAPPED_ROLES (API_FLAG(ROLE_CREATE) | ROLES_TRANSFER)
+#define WRAPPED(id, word, from) \
+    (api_calls[id].role == ROLE_CREATE ? create : move_rectangle)(id, word)
+#include "layers/wrappers.def"
 
 static cl_mem create_part(cl_mem owner, cl_mem_flags flags, cl_buffer_create_type type,
                           const void *info, cl_int *errcode)
 {
     const struct buffer *buffer = buffer_find(owner);
-    if (is_inner(buffer) && !buffer->owner)
+    if (buffer_is_inner(buffer) && !buffer->owner)
         return inner_create_part(owner, flags, type, info, errcode);
     cl_mem handle = next->clCreateSubBuffer(owner, flags, type, info, errcode);
     note_other(handle, buffer ? buffer->reach.refusal : NULL);
@@ -110,13 +129,13 @@ static bool lies_over_guarded_svm(cl_mem handle)
 static cl_int get_info(cl_mem handle, cl_mem_info param, size_t size, void *value, size_t *size_ret)
 {
     const struct buffer *buffer = buffer_find(handle);
-    cl_int status =
-        next->clGetMemObjectInfo(is_inner(buffer) ? inner_stand_in(buffer, handle, param) : handle,
-                                 param, size, value, size_ret);
+    cl_int status = next->clGetMemObjectInfo(
+        buffer_is_inner(buffer) ? inner_stand_in(buffer, handle, param) : handle, param, size,
+        value, size_ret);
     if (status != CL_SUCCESS || !value || !buffer)
         return status;
-    if (is_inner(buffer))
-        inner_mend_answer(buffer, param, value);
+    if (buffer_is_inner(buffer))
+        inner_mend_answer(buffer, handle, param, value);
     else if (buffer->is_hosted)
         hosted_mend_answer(buffer, param, value);
     else if (param == CL_MEM_USES_SVM_POINTER && lies_over_guarded_svm(handle))
@@ -133,7 +152,9 @@ void buffers_start(union layer_table *table, const union layer_table *below)
     as_program_sees.clGetMemObjectInfo = get_info;
     host.driver = &as_program_sees;
     for (enum api_id id = 0; id < API_CALLS; id++)
-        if (api_calls[id].role == ROLE_CREATE && api_calls[id].result_type == TYPE_MEM)
+        if ((api_calls[id].role == ROLE_CREATE && api_calls[id].result_type == TYPE_MEM) ||
+            id == API_clEnqueueReadBufferRect || id == API_clEnqueueWriteBufferRect ||
+            id == API_clEnqueueCopyBufferRect)
             table->slot[id] = wrapper_for(id);
     table->clCreateSubBuffer = create_part;
     table->clGetMemObjectInfo = get_info;

@@ -191,21 +191,23 @@ static void in_child(void)
 
 static bool start(union layer_table *table, const union layer_table *below)
 {
-    next = below;
     if (!env_get(ENV_GUARDS) || setting_is_off(settings[SETTING_CAPTURE].text) ||
         pthread_atfork(NULL, NULL, in_child) != 0)
         return false;
+    guarded_owner = &guards_layer;
+    kernels_keep_all_arguments();
+    contexts_start(table, below);
+    buffers_start(table, below);
+    shared_start(table, below, let_go);
+    static union layer_table with_guards;
+    with_guards = *table;
+    next = &with_guards;
     for (enum api_id id = 0; id < API_CALLS; id++)
         if (api_has_role(&api_calls[id], WRAPPED_ROLES))
             table->slot[id] = wrapper_for(id);
     table->clReleaseMemObject = release_memory;
     table->clReleaseCommandQueue = release_queue;
     table->clSetUserEventStatus = set_user_status;
-    guarded_owner = &guards_layer;
-    kernels_keep_all_arguments();
-    contexts_start(table, below);
-    buffers_start(table, below);
-    shared_start(table, below, let_go);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "layers/guards/inner.h"
 
+#include "layers/capture/memories.h"
+
 /* It lacks the limits on the host's access, so that its guards can be read. */
 static cl_mem create_whole(const struct buffer_request *request, struct guarded *guarded)
 {
@@ -57,7 +59,6 @@ static void on_part_gone(cl_mem handle UNUSED, void *data)
 {
     struct buffer *part = data;
     part->reach.guarded = NULL;
-    buffer_find(part->owner)->parts--;
     host.driver->clReleaseMemObject(part->owner);
 }
 
@@ -69,7 +70,7 @@ static void adopt_part(cl_mem handle, cl_mem owner, size_t offset)
     if (!part)
         return;
     part->owner = owner;
-    buffer->parts++;
+    buffer->hides_parts = !buffer->counts_parts;
     host.driver->clRetainMemObject(owner);
     host.driver->clSetMemObjectDestructorCallback(handle, on_part_gone, part);
 }
@@ -110,7 +111,7 @@ cl_mem inner_stand_in(const struct buffer *buffer, cl_mem handle, cl_mem_info pa
     return is_the_wholes && !buffer->owner ? buffer->reach.guarded->whole : handle;
 }
 
-void inner_mend_answer(const struct buffer *buffer, cl_mem_info param, void *value)
+void inner_mend_answer(const struct buffer *buffer, cl_mem handle, cl_mem_info param, void *value)
 {
     if (param == CL_MEM_OFFSET)
         *(size_t *)value = buffer->reach.offset;
@@ -118,6 +119,24 @@ void inner_mend_answer(const struct buffer *buffer, cl_mem_info param, void *val
         *(cl_mem *)value = buffer->owner;
     else if (param == CL_MEM_FLAGS)
         *(cl_mem_flags *)value |= buffer->withheld;
-    else if (param == CL_MEM_REFERENCE_COUNT && !buffer->counts_parts)
-        *(cl_uint *)value -= buffer->parts;
+    else if (param == CL_MEM_REFERENCE_COUNT && buffer->hides_parts)
+        *(cl_uint *)value = (cl_uint)memories_references(handle);
+}
+
+/* The last of a rectangle's bytes. Wild numbers wrap around, and are the driver's to refuse. */
+static size_t last_byte(const size_t *origin, const size_t *region, size_t row, size_t slice)
+{
+    row = row ? row : region[0];
+    slice = slice ? slice : row * region[1];
+    return (origin[2] + region[2] - 1) * slice + (origin[1] + region[1] - 1) * row + origin[0] +
+           region[0] - 1;
+}
+
+bool inner_is_overreached(cl_mem handle, const size_t *origin, const size_t *region,
+                          size_t row_pitch, size_t slice_pitch)
+{
+    const struct buffer *buffer = buffer_find(handle);
+    return buffer_is_inner(buffer) && !buffer->owner && origin && region && region[0] &&
+           region[1] && region[2] &&
+           last_byte(origin, region, row_pitch, slice_pitch) >= buffer->reach.guarded->size;
 }

@@ -16,4 +16,8 @@ cl_mem inner_create_part(cl_mem owner, cl_mem_flags flags, cl_buffer_create_type
 /* For such a buffer or a part: which object the driver is to be asked about, and then what is wrong
  * with its answer. */
 cl_mem inner_stand_in(const struct buffer *buffer, cl_mem handle, cl_mem_info param);
-void inner_mend_answer(const struct buffer *buffer, cl_mem_info param, void *value);
+void inner_mend_answer(const struct buffer *buffer, cl_mem handle, cl_mem_info param, void *value);
+/* Whether the handle is such a buffer, and the rectangle reaches past its end. NVIDIA would judge
+ * that by the size of the whole. */
+bool inner_is_overreached(cl_mem handle, const size_t *origin, const size_t *region,
+                          size_t row_pitch, size_t slice_pitch);
