@@ -13,8 +13,12 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 # The library has some 2,000 tiny functions, so only the exports are aligned.
 AM_CFLAGS = -std=c11 -fvisibility=hidden -falign-functions=1 -ffunction-sections -fdata-sections $(WARNINGS)
 # What runs once, or waits for the kernel or a driver anyway, is compiled for size.
-COLD = src/config/% src/discover/% src/loader/% src/trial/% src/base/% src/format/outfile.% \
-	src/layers/liblayers_la-% src/layers/text/%
+COLD = src/config/% src/discover/% src/loader/% src/trial/% src/base/% src/api/declaration.% src/format/outfile.% \
+	src/format/describe.% src/format/faults.% src/format/relay.% src/format/selection.% src/format/writer.% \
+	src/layers/liblayers_la-% src/layers/text/% \
+	src/layers/record/%-callers.lo src/layers/record/%-track.lo src/layers/timing/%-profiling.lo \
+	src/layers/timing/%-held.lo \
+	src/lib/start.% src/api/constants.% src/format/ticks.% src/format/scalars.% src/format/launch_list.%
 WARM = src/loader/route% src/base/text.% src/base/map.% src/base/heap.% src/base/json.% \
 	src/layers/liblayers_la-generic.%
 FOR_SIZE = $(if $(filter $(COLD),$(filter-out $(WARM),$@)),-Os)
@@ -62,10 +66,14 @@ libOpenCL_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1 -Wl,--version-script=export
 bin_PROGRAMS = oclmux
 oclmux_LDADD = libanalyze.la libdata.la $(CORE) $(ZSTD_LIBS) -lm
 
-private_LTLIBRARIES = layers.la
+private_LTLIBRARIES = layers.la standard-layer.la
 layers_la_SOURCES = src/layers/module/entry.c
 layers_la_LIBADD = libmodule.la liblayers.la libdata.la $(CORE) $(ZSTD_LIBS)
 layers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,--exclude-libs,ALL -Wl,-z,nodelete
+
+standard_layer_la_SOURCES = src/lib/standard_layer.c $(layers_la_SOURCES)
+standard_layer_la_LIBADD = $(layers_la_LIBADD)
+standard_layer_la_LDFLAGS = $(layers_la_LDFLAGS)
 
 # Not built with the user's flags: it needs its tail call, and goes into programs of any kind.
 private_DATA = liboclmux-redirect.so
@@ -82,6 +90,11 @@ exports.map: src/api/calls.def src/lib/versions.awk
 include_HEADERS = include/oclmux.h
 dist_man_MANS = docs/man/oclmux.1 docs/man/oclmux.ini.5 docs/man/oclmux.7
 dist_doc_DATA = README.md NEWS
+# With all that they link to, at the same places as here.
+nobase_dist_doc_DATA = docs/architecture.md docs/clusters.md docs/comparing.md docs/debugging.md \
+	docs/drivers.md docs/format.md docs/overrides.md docs/performance.md docs/profiling.md \
+	docs/settings.md docs/tracing.md docs/timeline.png docs/examples/ranks.c docs/examples/saxpy.c \
+	docs/examples/sum.c conf/drivers.ini conf/oclmux.ini
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = OpenCL.pc oclmux.pc
 completiondir = $(datadir)/bash-completion/completions
@@ -105,7 +118,7 @@ binary-dist: dist
 .PHONY: binary-dist
 
 install-data-hook:
-	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la' '$(DESTDIR)$(privatedir)/layers.la'
+	rm -f '$(DESTDIR)$(libdir)/libOpenCL.la' '$(DESTDIR)$(privatedir)'/*.la
 	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/libOpenCL.so'
 	ln -sf ../libOpenCL.so.1 '$(DESTDIR)$(privatedir)/liboclmux.so'
 	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/oclmux'
@@ -118,8 +131,7 @@ uninstall-hook:
 		rm '$(DESTDIR)$(sysconfdir)/oclmux/oclmux.ini'; fi
 
 EXTRA_DIST = $(wildcard $(srcdir)/src/*/*.h $(srcdir)/src/*/*/*.h $(srcdir)/src/*/*.def) src/lib/redirect.c \
-	src/lib/versions.awk conf scripts setup README docs/examples/ranks.c docs/examples/sum.c docs/timeline.png \
-	$(wildcard $(srcdir)/docs/*.md)
+	src/lib/versions.awk conf scripts setup README
 CLEANFILES = $(private_DATA) $(BUILT_SOURCES) exports.map $(pkgconfig_DATA) $(module_DATA)
 
 include tests/local.mk

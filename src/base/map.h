@@ -72,6 +72,14 @@ static inline uint64_t hash_number(uint64_t seed, uint64_t number)
 #define VECTOR_SORT(vector, order) \
     ((vector)->count ? qsort((vector)->item, (vector)->count, sizeof *(vector)->item, order) \
                      : (void)0)
+/* Defines an order for VECTOR_SORT, by an expression in `a` and `b`. */
+#define ORDER(name, type, ...) \
+    static int name(const void *left, const void *right) \
+    { \
+        const struct type *a = left; \
+        const struct type *b = right; \
+        return __VA_ARGS__; \
+    }
 #define VECTOR_FREE(vector) (free((vector)->item), memset(vector, 0, sizeof *(vector)))
 #define FOR_EACH(each, vector) \
     for (__typeof__(*(vector)->item) *(each) = (vector)->item; \

@@ -50,3 +50,18 @@ const char *signal_name(int signal)
     return (size_t)signal < LENGTH(names) && *names[signal] ? names[signal]
                                                             : keep_format("signal %d", signal);
 }
+
+const char *process_expand_name(const char *pattern, int rank)
+{
+    TEXT(path);
+    for (const char *at = pattern; *at; at++) {
+        int code = at[0] == '%' && at[1] && strchr("phr%", at[1]) ? *++at : 0;
+        if (code == 'p' || code == 'r')
+            text_int(&path, code == 'p' ? getpid() : LARGER(rank, 0));
+        else if (code == 'h')
+            text_str(&path, process_host_name());
+        else
+            text_char(&path, *at);
+    }
+    return keep_text(&path);
+}

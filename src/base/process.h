@@ -13,3 +13,5 @@ uint32_t process_pid_space(void);
 pid_t process_thread_id(void);
 const char *process_host_name(void);
 const char *signal_name(int signal); /* "SIGSEGV" */
+/* With %p, %h and %r as this process, its host and that rank (0 for none), and %% as %. Kept. */
+const char *process_expand_name(const char *pattern, int rank);

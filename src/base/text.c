@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <float.h>
 #include <stdio.h>
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -119,6 +120,21 @@ void text_hex_byte(struct text *text, unsigned char byte)
 {
     text_char(text, hex_digits[byte >> 4]);
     text_char(text, hex_digits[byte & 15]);
+}
+
+void text_float(struct text *text, double value, bool is_single)
+{
+    char digits[32];
+    for (int precision = is_single ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value);
+        double read = strtod(digits, NULL);
+        if (is_single ? (float)read == (float)value : read == value)
+            break;
+    }
+    char *comma = strchr(digits, ',');
+    if (comma)
+        *comma = '.';
+    text_str(text, digits);
 }
 
 void text_duration(struct text *text, uint64_t ns)

@@ -8,8 +8,7 @@ typedef VECTOR(struct suppression) suppressions_t;
 struct finding *findings_get_at(struct findings *findings, enum finding_kind kind, struct site site,
                                 uint64_t variant)
 {
-    const uint64_t parts[] = {kind, site.module ? hash_string(0, site.module) : 0, site.offset,
-                              variant};
+    const uint64_t parts[] = {kind, site_hash(&site), variant};
     uint64_t key = hash_bytes(0, parts, sizeof parts);
     uint32_t at = map_get(&findings->index, key);
     if (at != MAP_NONE)
@@ -23,6 +22,18 @@ struct finding *findings_get_at(struct findings *findings, enum finding_kind kin
     return finding;
 }
 
+void findings_note_rank(struct finding *finding, int rank, const char *host)
+{
+    struct rank_set *ranks = &finding->ranks;
+    bool is_known = rank < 0;
+    for (size_t i = 0; i < ranks->count; i++)
+        is_known |= ranks->first[i].rank == rank;
+    if (!is_known && ranks->count < RANKS_NAMED)
+        ranks->first[ranks->count++] = (struct rank_on_host){rank, keep_string(host)};
+    else if (!is_known)
+        ranks->has_more = true;
+}
+
 struct finding *findings_get(struct findings *findings, enum finding_kind kind,
                              const struct process *process, uint64_t caller, uint64_t variant)
 {
@@ -30,6 +41,8 @@ struct finding *findings_get(struct findings *findings, enum finding_kind kind,
         findings, kind, process ? site_of(process, caller) : (struct site){0}, variant);
     if (process && !finding->process)
         finding->process = process_label(process);
+    if (process)
+        findings_note_rank(finding, process->who.rank, process->who.host);
     return finding;
 }
 
@@ -97,6 +110,9 @@ static void fold_equal(struct findings *findings)
         } else {
             findings->all.item[at]->count += finding->count;
             findings->all.item[at]->consequences += finding->consequences;
+            for (size_t i = 0; i < finding->ranks.count; i++)
+                findings_note_rank(findings->all.item[at], finding->ranks.first[i].rank,
+                                   finding->ranks.first[i].host);
         }
     }
     map_free(&seen);
@@ -107,11 +123,14 @@ static void judge(struct findings *findings, struct finding *finding, suppressio
 {
     if (finding->error_from && findings->status >= finding->error_from)
         finding->note = false;
+    const struct place place = suppressions->count ? site_place(&finding->site) : (struct place){0};
+    const char *const texts[] = {finding->message, finding->place, place.function, place.symbol};
     FOR_EACH (each, suppressions)
-        if (suppression_matches(each, finding->kind, finding->message, finding->place)) {
-            finding->suppressed = true;
-            each->used = true;
-        }
+        for (size_t i = 0; i < LENGTH(texts); i++)
+            if (texts[i] && suppression_matches(each, finding->kind, texts[i])) {
+                finding->suppressed = true;
+                each->used = true;
+            }
     findings->incomplete |= finding->kind == FINDING_UNCHECKED && !finding->note;
     if (finding->suppressed)
         findings->suppressed++;

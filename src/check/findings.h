@@ -5,15 +5,27 @@
 #include "check/kinds.h"
 #include "model/site.h"
 
-enum { FINDINGS_LIMIT = 10000 };
+enum { FINDINGS_LIMIT = 10000, RANKS_NAMED = 4 };
+
+struct rank_on_host {
+    int rank;
+    const char *host;
+};
+
+struct rank_set {
+    struct rank_on_host first[RANKS_NAMED];
+    size_t count;
+    bool has_more;
+};
 
 struct finding {
     enum finding_kind kind;
     struct site site;
     uint64_t count; /* 0 while it may yet prove harmless */
     uint64_t consequences;
-    bool note;      /* it does not fail the check */
-    int error_from; /* a note that is an error from this exit status up; 0 for never */
+    struct rank_set ranks; /* that had it, under a launcher */
+    bool note;             /* it does not fail the check */
+    int error_from;        /* a note that is an error from this exit status up; 0 for never */
     /* A second run of a launch of its kernel, up to this one, may give it better words. */
     uint64_t yields_up_to;
     /* Of the first occurrence. All are kept; all but the message may be NULL. */
@@ -41,6 +53,8 @@ struct finding *findings_get(struct findings *findings, enum finding_kind kind,
                              const struct process *process, uint64_t caller, uint64_t variant);
 struct finding *findings_get_at(struct findings *findings, enum finding_kind kind, struct site site,
                                 uint64_t variant);
+/* findings_get does this itself. A rank of -1 is none. */
+void findings_note_rank(struct finding *finding, int rank, const char *host);
 /* Counts an error that belongs to no place in the program. `fix` may be NULL. */
 struct finding *findings_add(struct findings *findings, enum finding_kind kind, const char *message,
                              const char *fix);

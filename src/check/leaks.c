@@ -9,6 +9,7 @@ struct leak {
     const struct api_call *creator;
     const char *noun;
     uint64_t caller, count, bytes;
+    const char *place; /* in words, once it is needed */
 };
 
 struct leaks {
@@ -31,9 +32,8 @@ static uint64_t variant_of(const struct model_object *object)
 {
     if (object->id.type != TYPE_PROGRAM)
         return (uintptr_t)object->id.name;
-    struct value source = object_fact(object, CL_PROGRAM_SOURCE, 0);
-    return source.data ? hash_bytes(object->program.options_hash, source.data, value_size(&source))
-                       : object->id.handle;
+    return object_fact(object, CL_PROGRAM_SOURCE, 0).data ? program_identity(&object->program)
+                                                          : object->id.handle;
 }
 
 static const char *noun_of(unsigned type)
@@ -87,6 +87,35 @@ static void report_growth(struct findings *findings, const struct process *proce
     finding->fix = "release each one when it is no longer needed, or make one and reuse it";
 }
 
+ORDER(largest_first, leak, 2 * COMPARE(b->bytes, a->bytes) + COMPARE(b->count, a->count))
+
+/* One line may be several calls, and may make several kernels. */
+static void list_held(const struct process *process, const struct leaks *leaks, struct text *out)
+{
+    struct leaks lines = {0};
+    FOR_EACH (leak, &leaks->all)
+        if (leak->count < GROWTH) {
+            struct leak line = *leak;
+            line.place = site_text_at(process, leak->caller);
+            line.caller = hash_string(0, line.place);
+            add_leak(&lines, line, 0);
+        }
+    VECTOR_SORT(&lines.all, largest_first);
+    struct leak rest = {.noun = "more object"};
+    for (size_t i = 0; i < lines.all.count; i++) {
+        const struct leak *line = &lines.all.item[i];
+        if (i < PLACES_SHOWN)
+            text_format(out, "%s from %s\n", amount(line), line->place);
+        rest.count += i < PLACES_SHOWN ? 0 : line->count;
+        rest.bytes += i < PLACES_SHOWN ? 0 : line->bytes;
+    }
+    if (rest.count)
+        text_format(out, "and %s in %zu more lines\n", amount(&rest),
+                    lines.all.count - PLACES_SHOWN);
+    map_free(&lines.index);
+    VECTOR_FREE(&lines.all);
+}
+
 static void report_held(struct findings *findings, const struct process *process,
                         const struct leaks *leaks)
 {
@@ -97,14 +126,11 @@ static void report_held(struct findings *findings, const struct process *process
             held.bytes += leak->bytes;
         }
     struct finding *note =
-        held.count ? findings_get(findings, FINDING_HELD_AT_EXIT, NULL, 0, 0) : NULL;
+        held.count ? findings_get(findings, FINDING_HELD_AT_EXIT, process, 0, 0) : NULL;
     if (!note || note->count++)
         return;
     TEXT(places);
-    size_t shown = 0;
-    FOR_EACH (leak, &leaks->all)
-        if (leak->count < GROWTH && shown++ < PLACES_SHOWN)
-            text_format(&places, "%s from %s\n", amount(leak), site_text_at(process, leak->caller));
+    list_held(process, leaks, &places);
     note->note = true;
     note->message = keep_format("%s still held at exit, which is harmless unless the number grows",
                                 amount(&held));

@@ -62,6 +62,11 @@ static struct operand answer_item(const struct subject *of)
     return number_if(value.data, process_word(of->model->process, &value, of->dimension));
 }
 
+static struct operand answer_text(const struct subject *of)
+{
+    return words((const char *)answer(of).data);
+}
+
 static struct operand answer_list(const struct subject *of)
 {
     struct strings parts = strings_split((const char *)answer(of).data, ";");
@@ -131,6 +136,13 @@ static struct operand is_built(const struct subject *of)
 static struct operand dynamic_local(const struct subject *of)
 {
     return number_if(has_whole_history(of), of->object->kernel.dynamic_local);
+}
+
+static struct operand has_source(const struct subject *of)
+{
+    const struct model_object *program = of->object->kernel.program;
+    return number_if(program && program->life.creator,
+                     object_fact(program, CL_PROGRAM_SOURCE, 0).data != NULL);
 }
 
 static size_t first_unset(const struct model_object *kernel)
@@ -263,6 +275,14 @@ static struct operand in_dimension(const struct subject *of)
     return words(has_one ? "" : keep_format(" in dimension %u", of->dimension));
 }
 
+static struct operand queue_asks(const struct subject *of)
+{
+    int at = api_param_index(of->call->is, PARAM(properties));
+    const struct value *list = &of->call->arg[LARGER(at, 0)];
+    return number_if(at >= 0,
+                     api_queue_flags(list->data, value_size(list) / sizeof(cl_queue_properties)));
+}
+
 static struct operand call_name(const struct subject *of)
 {
     return words(of->call->is->name);
@@ -333,6 +353,12 @@ static const struct property {
     {TYPE_DEVICE, "queue_flags", whole_answer, CL_DEVICE_QUEUE_PROPERTIES},
     {TYPE_DEVICE, "max_width", whole_answer, CL_DEVICE_IMAGE2D_MAX_WIDTH},
     {TYPE_DEVICE, "max_height", whole_answer, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
+    {TYPE_DEVICE, "has_images", whole_answer, CL_DEVICE_IMAGE_SUPPORT},
+    {TYPE_DEVICE, "has_pipes", whole_answer, CL_DEVICE_PIPE_SUPPORT},
+    {TYPE_DEVICE, "svm", whole_answer, CL_DEVICE_SVM_CAPABILITIES},
+    {TYPE_DEVICE, "can_run", whole_answer, CL_DEVICE_EXECUTION_CAPABILITIES},
+    {TYPE_DEVICE, "il", answer_text, CL_DEVICE_IL_VERSION},
+    {TYPE_DEVICE, "own_queues", whole_answer, CL_DEVICE_MAX_ON_DEVICE_QUEUES},
     {TYPE_CONTEXT, "has_device", has_device, CL_CONTEXT_DEVICES},
     {TYPE_MEM, "created", created},
     {TYPE_MEM, "size", memory_size},
@@ -344,6 +370,7 @@ static const struct property {
     {TYPE_KERNEL, "name", object_name},
     {TYPE_KERNEL, "args", whole_answer, CL_KERNEL_NUM_ARGS},
     {TYPE_KERNEL, "has_unset", has_unset, CL_KERNEL_NUM_ARGS},
+    {TYPE_KERNEL, "has_source", has_source},
     {TYPE_KERNEL, "group", whole_answer, CL_KERNEL_WORK_GROUP_SIZE},
     {TYPE_KERNEL, "required", answer_item, CL_KERNEL_COMPILE_WORK_GROUP_SIZE},
     {TYPE_KERNEL, "static_local", whole_answer, CL_KERNEL_LOCAL_MEM_SIZE},
@@ -365,6 +392,7 @@ static const struct property {
     {OF_ARRAY, "item", item},
     {OF_ARRAY, "product", product},
     {OF_ARRAY, "has_null", has_null},
+    {OF_CALL, "queue_asks", queue_asks},
     {OF_CALL, "d", dimension},
     {OF_CALL, "in_d", in_dimension},
     {OF_CALL, "call", call_name},

@@ -56,6 +56,16 @@ void findings_add_heading(struct text *out, const char *kind, bool is_note, bool
     text_format(out, "%s[%s]:%s ", is_note ? "note" : "error", kind, colour ? "\033[0m" : "");
 }
 
+static const char *ranks_text(const struct rank_set *ranks)
+{
+    TEXT(text);
+    for (size_t i = 0; i < ranks->count; i++)
+        text_item(&text, ", ",
+                  keep_format("rank %d (%s)", ranks->first[i].rank, ranks->first[i].host));
+    text_str(&text, ranks->has_more ? " and others" : "");
+    return keep_text(&text);
+}
+
 static void print_finding(struct printer *printer, const struct finding *finding)
 {
     struct text *out = printer->out;
@@ -64,6 +74,7 @@ static void print_finding(struct printer *printer, const struct finding *finding
     text_char(out, '\n');
     add_field(out, "in ", finding->place);
     add_host_line(printer, &finding->site);
+    add_field(out, "on ", ranks_text(&finding->ranks));
     add_field(out, "call: ", finding->call);
     if (finding->detail)
         text_indent(out, "    ", finding->detail, strlen(finding->detail));
@@ -116,6 +127,18 @@ void findings_site_json(const struct site *site, struct json *json)
     json_close(json, '}');
 }
 
+static void add_ranks_json(const struct rank_set *ranks, struct json *json)
+{
+    json_open(json, "ranks", '[');
+    for (size_t i = 0; i < ranks->count; i++) {
+        json_open(json, NULL, '{');
+        json_uint(json, "rank", (uint64_t)ranks->first[i].rank);
+        json_string(json, "host", ranks->first[i].host);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 void findings_json(const struct findings *findings, struct json *json)
 {
     json_open(json, "findings", '[');
@@ -129,6 +152,7 @@ void findings_json(const struct findings *findings, struct json *json)
         json_string(json, "message", finding->message);
         findings_site_json(&finding->site, json);
         json_string(json, "process", finding->process);
+        add_ranks_json(&finding->ranks, json);
         json_string(json, "call", finding->call);
         json_string(json, "detail", finding->detail);
         json_string(json, "aftermath", finding->aftermath);

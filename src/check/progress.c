@@ -9,7 +9,7 @@ static struct queue_progress *queue_at(struct progress *progress, uint64_t handl
     FOR_EACH (queue, &progress->queues) {
         if (queue->queue == handle)
             return queue;
-        if (!queue->stretches.count)
+        if (!queue->looks.count)
             idle = queue;
     }
     idle = idle ? idle : MUST_ADD(&progress->queues);
@@ -19,14 +19,13 @@ static struct queue_progress *queue_at(struct progress *progress, uint64_t handl
 
 static void end_up_to(struct queue_progress *queue, uint64_t look)
 {
-    while (queue->ended < queue->stretches.count &&
-           queue->stretches.item[queue->ended].look <= look)
+    while (queue->ended < queue->looks.count && queue->looks.item[queue->ended].look <= look)
         queue->ended++;
-    if (!queue->ended || queue->ended < queue->stretches.count / 2)
+    if (!queue->ended || queue->ended < queue->looks.count / 2)
         return;
-    queue->stretches.count -= queue->ended;
-    memmove(queue->stretches.item, queue->stretches.item + queue->ended,
-            queue->stretches.count * sizeof *queue->stretches.item);
+    queue->looks.count -= queue->ended;
+    memmove(queue->looks.item, queue->looks.item + queue->ended,
+            queue->looks.count * sizeof *queue->looks.item);
     queue->ended = 0;
 }
 
@@ -34,9 +33,9 @@ struct suspects progress_running(const struct progress *progress)
 {
     struct suspects all = {0};
     FOR_EACH (queue, &progress->queues) {
-        if (queue->ended == queue->stretches.count)
+        if (queue->ended == queue->looks.count)
             continue;
-        const struct suspects *oldest = &queue->stretches.item[queue->ended].launches;
+        const struct suspects *oldest = &queue->looks.item[queue->ended].launches;
         all.is_incomplete |= oldest->is_incomplete || all.count + oldest->count > SUSPECTS_LIMIT;
         for (size_t i = 0; i < oldest->count && all.count < SUSPECTS_LIMIT; i++)
             all.suspect[all.count++] = oldest->suspect[i];
@@ -82,7 +81,8 @@ void progress_take_fact(struct progress *progress, const struct process *process
 {
     struct queue_progress *queue = queue_at(progress, fact->subject);
     if (fact->key == FACT_LOOK) {
-        *MUST_ADD(&queue->stretches) = (struct stretch){fact->aux, suspects_read(process, fact, 0)};
+        *MUST_ADD(&queue->looks) =
+            (struct awaited_look){fact->aux, suspects_read(process, fact, 0)};
     } else if (fact->key == FACT_LOOK_ENDED) {
         end_up_to(queue, fact->aux);
     } else {
@@ -93,6 +93,6 @@ void progress_take_fact(struct progress *progress, const struct process *process
 void progress_free(struct progress *progress)
 {
     FOR_EACH (queue, &progress->queues)
-        VECTOR_FREE(&queue->stretches);
+        VECTOR_FREE(&queue->looks);
     VECTOR_FREE(&progress->queues);
 }

@@ -5,14 +5,14 @@
 #include "check/suspects.h"
 
 /* The launches before a look that has not ended. */
-struct stretch {
+struct awaited_look {
     uint64_t look;
     struct suspects launches;
 };
 
 struct queue_progress {
     uint64_t queue;
-    VECTOR(struct stretch) stretches; /* oldest first, from `ended` on */
+    VECTOR(struct awaited_look) looks; /* oldest first, from `ended` on */
     size_t ended;
 };
 

@@ -25,8 +25,7 @@ bool suppression_parse(const char *line, struct suppression *suppression)
 }
 
 bool suppression_matches(const struct suppression *suppression, enum finding_kind kind,
-                         const char *message, const char *place)
+                         const char *text)
 {
-    return suppression->covers[kind] && (fnmatch(suppression->glob, message, FNM_CASEFOLD) == 0 ||
-                                         fnmatch(suppression->glob, place, FNM_CASEFOLD) == 0);
+    return suppression->covers[kind] && fnmatch(suppression->glob, text, FNM_CASEFOLD) == 0;
 }

@@ -16,4 +16,4 @@ struct suppression {
 bool suppression_parse(const char *line, struct suppression *suppression);
 /* The glob may match any part of the message or of the place. */
 bool suppression_matches(const struct suppression *suppression, enum finding_kind kind,
-                         const char *message, const char *place);
+                         const char *text);

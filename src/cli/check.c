@@ -148,6 +148,7 @@ int verb_check(const struct options *options)
     checking->hangs.patience = options->hang_ns;
     struct live *live = &checking->live;
     struct sink sink = sink_open(options->output, STDERR_FILENO);
+    setenv(ENV_SCRIPTS, "1", 1);
     live_prepare(live, options->operands[0]);
     if (!options->calls_only && !options->races)
         sampling_prepare(&checking->sampling, live, &checking->check, options, keep_up);

@@ -9,6 +9,8 @@
 #include "base/must.h"
 #include "config/environment.h"
 
+const char *cli_verb;
+
 void cli_say(const char *format, ...)
 {
     va_list args;
@@ -21,7 +23,10 @@ void cli_fail(int status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    log_line(status == EXIT_USAGE ? " (see `oclmux --help`)" : "", format, args);
+    log_line(status == EXIT_USAGE ? keep_format(" (see `oclmux help%s%s`)", cli_verb ? " " : "",
+                                                cli_verb ? cli_verb : "")
+                                  : "",
+             format, args);
     va_end(args);
     exit(status);
 }

@@ -7,11 +7,11 @@
 enum { EXIT_USAGE = 2 };
 
 struct options {
-    bool json, full, sites, races, calls_only, one_rank, has_tolerance;
-    const char *calls, *output, *launches, *against, *against_options;
+    bool json, full, sites, bare, all, races, calls_only, one_rank, has_tolerance;
+    const char *calls, *output, *launches, *object, *range, *against, *against_options;
     const char *folder; /* that compare was given in place of a command */
     double tolerance;
-    uint64_t hang_ns, run, rank, pid;
+    uint64_t hang_ns, from_ns, to_ns, run, rank, pid;
     struct strings suppressions;
     char **operands; /* ends with NULL */
 };
@@ -27,6 +27,9 @@ int verb_export(const struct options *options);
 int verb_check(const struct options *options);
 int verb_compare(const struct options *options);
 int verb_extract(const struct options *options);
+
+/* The one that is running, or NULL. */
+extern const char *cli_verb;
 
 /* One line on stderr. */
 void cli_say(const char *format, ...) PRINTF(1);

@@ -6,6 +6,7 @@
 #include "cli/chosen.h"
 #include "cli/compare_output.h"
 #include "cli/live.h"
+#include "config/environment.h"
 #include "config/settings.h"
 #include "model/loop.h"
 
@@ -97,6 +98,7 @@ static void compare_program(struct comparing *comparing, const struct options *o
     list = setting_is_off(list) ? "all" : list;
     setting_offer(SETTING_CAPTURE, list, "-k", STRENGTH_FLAG);
     setenv("OCL_CAPTURE", list, 1);
+    setenv(ENV_SCRIPTS, "1", 1);
     live_prepare(live, options->operands[0]);
     start_judge(&comparing->comparison.judge, options);
     bool is_kept = live->recording.readership == READ_AND_KEPT;

@@ -144,6 +144,44 @@ void diagnose_deaths(const char *program, struct strings *notes)
                                 path_name(program), candidate_name(suspect->candidate)));
 }
 
+static const char *pyopencl_under(const char *prefix, const char *version)
+{
+    const char *const places[] = {"lib/%s/site-packages", "local/lib/%s/dist-packages",
+                                  "lib/%.7s/dist-packages"};
+    for (size_t i = 0; prefix && i < LENGTH(places); i++) {
+        const struct strings found = path_glob(
+            keep_format("%s/%s/pyopencl/_cl*.so", prefix, keep_format(places[i], version)));
+        if (found.count)
+            return found.item[0];
+    }
+    return NULL;
+}
+
+/* The module that a Python would import. That of a virtual environment is a link to another. */
+static const char *pyopencl_of(const char *name, const char *real)
+{
+    const char *version = path_name(real);
+    if (strncmp(version, "python3.", strlen("python3.")) != 0)
+        return NULL;
+    const char *prefixes[] = {path_folder(path_folder(launch_locate(name))),
+                              env_get("HOME") ? path_join(env_get("HOME"), ".local") : NULL,
+                              path_folder(path_folder(real))};
+    const char *module = NULL;
+    for (size_t i = 0; i < LENGTH(prefixes) && !module; i++)
+        module = pyopencl_under(prefixes[i], version);
+    return module;
+}
+
+/* As in conda, whose libraries have a run path to their own tree, which beats LD_LIBRARY_PATH. */
+static const char *opened_by(const char *program)
+{
+    const char *prefix = path_folder(path_folder(program));
+    const char *own = path_join(prefix, "lib/libOpenCL.so.1");
+    return file_exists(path_join(prefix, "conda-meta")) && file_exists(own)
+               ? own
+               : resolve_name("libOpenCL.so.1");
+}
+
 struct program_report diagnose_program(const char *name)
 {
     struct program_report report = {.path = launch_find(name)};
@@ -152,8 +190,10 @@ struct program_report diagnose_program(const char *name)
         return (struct program_report){0};
     report.library = launch_dependency(report.path, "libOpenCL");
     report.links = report.library;
-    if (!report.links)
-        report.library = resolve_name("libOpenCL.so.1");
+    if (!report.links && (report.module = pyopencl_of(name, report.path)))
+        report.library = launch_dependency(report.module, "libOpenCL");
+    if (!report.library)
+        report.library = opened_by(report.path);
     else if (*report.library != '/')
         report.library = NULL;
     report.ours = report.library && strcmp(path_real(report.library), config.library) == 0;
@@ -161,6 +201,9 @@ struct program_report diagnose_program(const char *name)
     if (file.st_mode & (S_ISUID | S_ISGID) && !report.ours)
         report.remedy = keep_format(
             "it is setuid or setgid, so it ignores LD_PRELOAD: link it with -Wl,-rpath,%s", folder);
+    else if (!report.ours && !report.links)
+        report.remedy = keep_format(
+            "start it with `oclmux run -- %s`, or set LD_PRELOAD=%s/libOpenCL.so.1", name, folder);
     else if (!report.ours)
         report.remedy = keep_format("start it with `oclmux run -- %s`, or set "
                                     "LD_PRELOAD=%s/libOpenCL.so.1, or link it with -Wl,-rpath,%s",

@@ -19,6 +19,7 @@ void diagnose_twins(struct strings *notes);
 void diagnose_deaths(const char *program, struct strings *notes);
 
 struct program_report {
+    const char *module;  /* through which it uses OpenCL, if it does not link to it; or NULL */
     const char *path;    /* NULL if there is no such program */
     const char *library; /* the libOpenCL that it would get, or NULL */
     bool links, ours;

@@ -1,8 +1,8 @@
 /* oclmux doctor */
 #include "base/log.h"
 #include "cli/diagnose.h"
+#include "cli/diagnose_setup.h"
 #include "cli/launch.h"
-#include "format/selection.h"
 
 struct findings {
     struct strings problems, notes;
@@ -65,7 +65,9 @@ static void print_text(struct sink *sink, const struct findings *found)
         cli_line(out, "Program %s", program->path);
         cli_line(out, "  %s %s%s",
                  program->links ? "gets"
-                                : "links to no libOpenCL; if it opens one as it runs, it gets",
+                 : program->module
+                     ? keep_format("links to no libOpenCL; its pyopencl, %s, gets", program->module)
+                     : "links to no libOpenCL; if it opens one as it runs, it gets",
                  program->library ? program->library : "none",
                  program->ours ? ", which is this loader" : "");
     }
@@ -125,6 +127,7 @@ static void print_json(struct json *json, const struct findings *found)
         json_open(json, "program", '{');
         json_string(json, "path", found->program.path);
         json_bool(json, "links", found->program.links);
+        json_string(json, "module", found->program.module);
         json_string(json, "library", found->program.library);
         json_bool(json, "ours", found->program.ours);
         json_string(json, "remedy", found->program.remedy);
@@ -148,11 +151,12 @@ int verb_doctor(const struct options *options)
         found.program = diagnose_program(program);
         diagnose_deaths(found.program.path, &found.notes);
     }
-    const enum setting lists[] = {SETTING_TRACE, SETTING_RECORD_CALLS};
-    for (size_t i = 0; i < LENGTH(lists); i++)
-        if (!setting_is_off(settings[lists[i]].text) && selection_check(settings[lists[i]].text))
-            log_problem("%s: %s", setting_cite(lists[i]), selection_check(settings[lists[i]].text));
+    struct strings of_settings = {0};
+    diagnose_settings(&of_settings);
     found.problems = *log_problems();
+    for (size_t i = 0; i < of_settings.count; i++)
+        strings_add(&found.problems, of_settings.item[i]);
+    diagnose_caches(&found.notes);
     diagnose_hardware(&found.problems);
     diagnose_twins(&found.notes);
     if (!shown_get()->count && !found.problems.count)

@@ -23,11 +23,11 @@ int verb_export(const struct options *options)
     if (path_ends_with(options->output, FORMAT_SUFFIX))
         cli_fail(EXIT_USAGE, "-o %s would overwrite a recording; name a .json file",
                  options->output);
-    stored_open(&recording, options, false);
+    stored_open(&recording, options->operands[0], options, false);
     struct exporting exporting = {.sink = sink_open(options->output, STDOUT_FILENO)};
     exporting.timeline = (struct timeline){.recording = &recording, .out = &exporting.sink.text};
     timeline_begin(&exporting.timeline);
-    loop_run(&(struct loop){&recording, DETAIL_SPANS, &exporting, take});
+    loop_run(&(struct loop){&recording, DETAIL_SPANS, &exporting, take, .names_scalars = true});
     timeline_end(&exporting.timeline);
     sink_close(&exporting.sink);
     return stored_close(&recording);

@@ -9,7 +9,7 @@
 #include "discover/discover.h"
 #include "discover/resolve.h"
 
-const char *launch_find(const char *name)
+const char *launch_locate(const char *name)
 {
     struct strings folders = strings_split(strchr(name, '/') ? "." : env_get("PATH"), ":");
     for (size_t i = 0; i < folders.count; i++) {
@@ -17,9 +17,15 @@ const char *launch_find(const char *name)
         struct stat file;
         if (stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
             (strchr(name, '/') || access(path, X_OK) == 0))
-            return path_real(path);
+            return path_absolute(path);
     }
     return NULL;
+}
+
+const char *launch_find(const char *name)
+{
+    const char *path = launch_locate(name);
+    return path ? path_real(path) : NULL;
 }
 
 const char *launch_dependency(const char *program, const char *library)
@@ -76,6 +82,15 @@ static void arrange_runtime(const char *program)
         prepend("LD_PRELOAD", newest);
 }
 
+/* Last, so that it sees the program's own calls. Our loader passes over it. */
+static void arrange_layer(void)
+{
+    const char *layer = config_tree_private(STANDARD_LAYER_FILE);
+    const char *others = env_get("OPENCL_LAYERS");
+    if (layer && !(others && strstr(others, STANDARD_LAYER_FILE)))
+        setenv("OPENCL_LAYERS", others ? keep_format("%s:%s", others, layer) : layer, 1);
+}
+
 void launch_prepare(const char *program)
 {
     config_load(cli_library(), path_name(program));
@@ -92,9 +107,10 @@ void launch_prepare(const char *program)
         prepend("LD_PRELOAD", by_name ? path_name(redirect) : redirect);
     prepend("LD_PRELOAD", by_name ? "liboclmux.so" : config.library);
     prepend("LD_LIBRARY_PATH", links);
+    arrange_layer();
     /* From its own cache, pyopencl would load binaries instead of sources. */
     if (!setting_is_off(settings[SETTING_CAPTURE].text) || settings[SETTING_SOURCES].text ||
-        settings[SETTING_BUILD_OPTIONS].text)
+        settings[SETTING_BUILD_OPTIONS].text || env_get(ENV_SCRIPTS))
         setenv("PYOPENCL_NO_CACHE", "1", 0);
     /* AddressSanitizer refuses to start behind any preloaded library. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");

@@ -1,25 +1,16 @@
 #include "cli/live.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/process.h"
+#include "cli/child.h"
 #include "cli/folders.h"
 #include "cli/launch.h"
 #include "cli/signals.h"
 #include "config/environment.h"
 #include "config/settings.h"
-
-static void interrupt_pause(int signal UNUSED)
-{
-}
 
 /* The folder of an oclmux command further out is no wish of the user's. */
 static bool keeps_recording(void)
@@ -49,34 +40,9 @@ void live_prepare(struct live *live, const char *program)
     recording_open(recording);
 }
 
-/* By this lock the program knows that we are still reading. */
-static void lock_folder(const char *folder)
-{
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock < 0 || flock(lock, LOCK_EX) != 0)
-        cli_fail(EXIT_FAILURE, "cannot lock %s: %s; set TMPDIR to a local folder", folder,
-                 strerror(errno));
-}
-
 void live_start(struct live *live, char **command)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    signals_start_witness(command);
-    lock_folder(live->scratch);
-    void (*on_child)(int) = signal(SIGCHLD, interrupt_pause);
-    live->child = fork();
-    if (live->child < 0)
-        cli_fail(EXIT_FAILURE, "cannot run %s: %s", command[0], strerror(errno));
-    if (!live->child) {
-        signal(SIGCHLD, on_child);
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        launch_exec(command);
-    }
-    signals_pass_to(live->child);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    live->child = child_start(command, live->scratch);
 }
 
 static bool has_ended(struct live *live)
@@ -112,25 +78,9 @@ const char *live_death(const struct live *live, const struct process *process)
     return killed ? keep_format("was killed by %s", signal_name(WTERMSIG(live->status))) : NULL;
 }
 
-static const char *why_no_call(const char *program)
-{
-    const char *file = launch_find(program);
-    struct stat is;
-    if (file && stat(file, &is) == 0 && is.st_mode & (S_ISUID | S_ISGID))
-        return "it is setuid or setgid, so it ignores LD_PRELOAD";
-    return "it may not use OpenCL or have it turned off, have a loader linked in statically, or "
-           "start the real program with an empty environment";
-}
-
-static bool has_started(const struct live *live, const char *program)
-{
-    return !WIFEXITED(live->status) || WEXITSTATUS(live->status) < 126 || launch_find(program);
-}
-
 const char *live_no_call_text(const struct live *live, const char *program)
 {
-    return keep_format("no OpenCL call was seen from %s: %s", program,
-                       has_started(live, program) ? why_no_call(program) : "it did not start");
+    return child_no_call_text(program, live->status);
 }
 
 void live_say_unseen(const struct live *live, const char *program)
@@ -138,7 +88,8 @@ void live_say_unseen(const struct live *live, const char *program)
     const struct strings *notes = &live->recording.notes;
     for (size_t i = 0; i < notes->count; i++)
         cli_say("%s", notes->item[i]);
-    if (!live->recording.processes.count && !notes->count && has_started(live, program))
+    if (!live->recording.processes.count && !notes->count &&
+        child_has_started(program, live->status))
         cli_say("%s", live_no_call_text(live, program));
 }
 
@@ -148,23 +99,15 @@ void live_finish(struct live *live)
     folders_remove_scratch();
 }
 
-static int end_by(int number)
-{
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    signal(number, SIG_DFL);
-    raise(number);
-    return 128 + number;
-}
-
 void live_obey_signals(void)
 {
     if (!signals_late())
         return;
     folders_remove_scratch();
-    _exit(end_by(signals_late()));
+    _exit(child_end_by(signals_late()));
 }
 
 int live_pass_status(const struct live *live)
 {
-    return WIFSIGNALED(live->status) ? end_by(WTERMSIG(live->status)) : WEXITSTATUS(live->status);
+    return child_pass_status(live->status);
 }

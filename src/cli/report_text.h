@@ -3,4 +3,4 @@
 
 #include "report/report.h"
 
-void report_text(const struct report *report, struct text *out, bool colour);
+void report_text(const struct report *report, struct text *out, bool all_rows, bool colour);

@@ -1,8 +1,8 @@
 /* oclmux show */
 #include <unistd.h>
 
+#include "cli/listings.h"
 #include "cli/stored.h"
-#include "report/listing.h"
 
 struct showing {
     struct sink sink;
@@ -19,21 +19,16 @@ static void take(void *consumer, const struct step *step)
 int verb_show(const struct options *options)
 {
     struct recording recording;
-    stored_open(&recording, options, true);
-    struct showing showing = {.sink = sink_open(NULL, STDOUT_FILENO)};
-    showing.listing = (struct listing){
-        .recording = &recording,
-        .out = &showing.sink.text,
-        .calls = pattern_parse(options->calls),
-        .stamped = true,
-        .full = options->full,
-        .sites = options->sites,
-        .only_thread = (pid_t)options->pid,
-    };
+    stored_open(&recording, options->operands[0], options, !options->bare);
+    struct showing showing = {.sink = sink_open(options->output, STDOUT_FILENO)};
+    showing.listing = listings_make(options, options->calls, &recording, &showing.sink.text);
+    showing.listing.stamped = !options->bare;
     if (recording_clocks(&recording))
         cli_say("%s", recording_clocks(&recording));
-    loop_run(&(struct loop){&recording, DETAIL_SPANS, &showing, take});
-    listing_free(&showing.listing);
+    loop_run(&(struct loop){&recording,
+                            filter_is_open(&showing.listing.filter) ? DETAIL_SPANS : DETAIL_ALL,
+                            &showing, take, .names_scalars = true});
+    listings_finish(&showing.listing, options);
     sink_close(&showing.sink);
     return stored_close(&recording);
 }

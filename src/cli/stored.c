@@ -10,10 +10,11 @@ static void say_notes(const struct recording *recording)
         cli_say("and %zu more files like these", recording->notes.count - NOTES_SHOWN);
 }
 
-void stored_open(struct recording *recording, const struct options *options, bool merged)
+void stored_open(struct recording *recording, const char *folder, const struct options *options,
+                 bool merged)
 {
     *recording = (struct recording){
-        .folder = options->operands[0],
+        .folder = folder,
         .merged = merged,
         .only_run = (unsigned)options->run,
         .one_rank = options->one_rank,

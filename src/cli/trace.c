@@ -1,10 +1,11 @@
 /* oclmux trace */
 #include <unistd.h>
 
+#include "cli/listings.h"
 #include "cli/live.h"
+#include "config/environment.h"
 #include "config/settings.h"
 #include "model/unfinished.h"
-#include "report/listing.h"
 
 struct tracing {
     struct live live;
@@ -58,17 +59,16 @@ int verb_trace(const struct options *options)
     struct tracing tracing = {.sink = sink_open(options->output, STDERR_FILENO)};
     struct live *live = &tracing.live;
     live_prepare(live, options->operands[0]);
-    tracing.listing = (struct listing){
-        .recording = &live->recording,
-        .out = &tracing.sink.text,
-        .calls = pattern_parse(calls_to_list(options)),
-        .full = options->full,
-        .sites = options->sites,
-    };
+    tracing.listing =
+        listings_make(options, calls_to_list(options), &live->recording, &tracing.sink.text);
+    if (options->sites)
+        setenv(ENV_SCRIPTS, "1", 1);
     setenv("OCL_TRACE", "0", 1);
     live_start(live, options->operands);
-    loop_run(&(struct loop){&live->recording, DETAIL_COMMANDS, &tracing, take, await});
-    listing_free(&tracing.listing);
+    loop_run(&(struct loop){&live->recording,
+                            filter_is_open(&tracing.listing.filter) ? DETAIL_COMMANDS : DETAIL_ALL,
+                            &tracing, take, await, .names_scalars = true});
+    listings_finish(&tracing.listing, options);
     sink_close(&tracing.sink);
     live_say_unseen(live, options->operands[0]);
     live_finish(live);

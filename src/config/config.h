@@ -4,6 +4,9 @@
 #include "config/environment.h"
 #include "config/sections.h"
 
+/* Of the tree's private files: our layers, for other loaders. */
+#define STANDARD_LAYER_FILE "standard-layer.so"
+
 struct config {
     const char *library; /* the real path of libOpenCL.so.1 */
     const char *program;

@@ -8,6 +8,7 @@
 #define ENV_RUN "OCLMUX_RUN"
 #define ENV_LIVE "OCLMUX_LIVE"
 #define ENV_LIVE_KEPT "kept" /* the value that says that the recording stays */
+#define ENV_SCRIPTS "OCLMUX_SCRIPTS"
 #define ENV_GUARDS "OCLMUX_GUARDS"
 #define ENV_GUARDS_AS_ON_GPU \
     "gpu" /* the value by which tests get that way of guarding on a CPU \

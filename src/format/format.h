@@ -98,12 +98,14 @@ enum {
     FACT_OVERRIDE = 9, /* what a setting has changed about the call, in words */
     FACT_SOURCE_CHANGED = 10, /* subject: the caller of a write whose source changed too soon */
     FACT_HOST_POINTER_CHANGED =
-        11,                /* subject: a buffer that the launch gets; aux: 1 if it was idle */
-    FACT_LOOK = 12,        /* subject: a queue; aux: a number; the suspects since its last look */
-    FACT_LOOK_ENDED = 13,  /* the same subject and aux */
-    FACT_LOOK_FAILED = 14, /* the same, as the device has failed */
-    FACT_TRESPASS = 15,    /* struct trespass_fact, and suspects */
-    FACT_UNGUARDED = 16,   /* in words, what a kernel got without guards */
+        11,                 /* subject: a buffer that the launch gets; aux: 1 if it was idle */
+    FACT_LOOK = 12,         /* subject: a queue; aux: a number; the suspects since its last look */
+    FACT_LOOK_ENDED = 13,   /* the same subject and aux */
+    FACT_LOOK_FAILED = 14,  /* the same, as the device has failed */
+    FACT_TRESPASS = 15,     /* struct trespass_fact, and suspects */
+    FACT_UNGUARDED = 16,    /* in words, what a kernel got without guards */
+    FACT_DEVICE_PLACE = 17, /* subject: a device; in words, which of its host's it is */
+    FACT_SCALARS = 18, /* subject: a kernel; the types of its arguments, as scalars.h has them */
 };
 
 enum { CALLERS_KEPT = 4 };
@@ -117,6 +119,9 @@ static inline size_t format_limit(const struct api_param *param)
         return SOURCE_LIMIT;
     return param->type == TYPE_BYTES ? BYTES_LIMIT : ARRAY_LIMIT;
 }
+
+/* In place of a time: the file is a script, and the one address less the bias is a line of it. */
+#define MODULE_IS_SCRIPT UINT64_MAX
 
 struct module_fact {
     uint64_t bias, modified;

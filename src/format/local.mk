@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
 	src/format/relay.c \
 	src/format/render.c \
 	src/format/render_value.c \
+	src/format/scalars.c \
 	src/format/selection.c \
 	src/format/stream.c \
 	src/format/ticks.c \

@@ -30,6 +30,9 @@ void objects_learn_fact(struct objects *objects, const struct fact *fact)
         return;
     const char *name =
         intern(objects->names, (const char *)fact->value.data, value_size(&fact->value));
+    object->scalars = fact->key == FACT_SCALARS ? name : NULL;
+    if (fact->key == FACT_SCALARS)
+        return;
     bool plain = true;
     for (const char *at = name; *at; at++)
         plain &= *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\';

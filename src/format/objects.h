@@ -13,10 +13,11 @@ enum { OBJECTS_ROOT_BITS = 5, OBJECTS_BRANCH_BITS = 2 };
 struct object {
     uint64_t handle;
     uint8_t type;
-    atomic_bool plain;        /* the name needs no escapes */
-    _Atomic uint32_t number;  /* 0 until it is created or first printed */
-    uint32_t index;           /* from 0, for arrays that are kept beside the objects */
-    const char *_Atomic name; /* of a kernel or a device, or NULL; interned */
+    atomic_bool plain;           /* the name needs no escapes */
+    _Atomic uint32_t number;     /* 0 until it is created or first printed */
+    uint32_t index;              /* from 0, for arrays that are kept beside the objects */
+    const char *_Atomic name;    /* of a kernel or a device, or NULL; interned */
+    const char *_Atomic scalars; /* of a kernel (scalars.h), or NULL; interned */
     struct object *_Atomic branch[1 << OBJECTS_BRANCH_BITS];
 };
 
@@ -73,7 +74,8 @@ static inline uint32_t objects_number(struct objects *objects, struct object *ob
 
 static inline bool objects_is_name(const struct fact *fact)
 {
-    return fact->key == CL_KERNEL_FUNCTION_NAME || fact->key == CL_DEVICE_NAME;
+    return fact->key == CL_KERNEL_FUNCTION_NAME || fact->key == CL_DEVICE_NAME ||
+           fact->key == FACT_SCALARS;
 }
 
 /* Both come before the call's result is printed. The first uses `names`, so it is for one thread at

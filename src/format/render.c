@@ -1,5 +1,7 @@
 #include "format/render.h"
 
+#include "format/scalars.h"
+
 enum { SOURCE_SHOWN = 60 };
 
 static void render_label(struct text *out, const struct api_param *param)
@@ -32,6 +34,17 @@ static bool is_cut(const struct call *call, int index)
     return length ? call_length(call, index) < length : value->number >= format_limit(param);
 }
 
+static bool render_as_scalar(const struct render *render, const struct call *call,
+                             const struct value *value)
+{
+    const struct object *kernel =
+        call->is->role == ROLE_SET_ARG
+            ? objects_find(render->objects, TYPE_KERNEL, call->arg[0].number)
+            : NULL;
+    const char *types = kernel ? kernel->scalars : NULL;
+    return types && scalars_render(render->out, types, call->arg[1].number, value);
+}
+
 void render_param(const struct render *render, const struct call *call, int index)
 {
     const struct api_param *param = &call->is->param[index];
@@ -40,6 +53,8 @@ void render_param(const struct render *render, const struct call *call, int inde
         render_number(render, param->type, value->number);
     else if (param->shape == SHAPE_SOURCE && value->data)
         render_string(render, value, SOURCE_SHOWN);
+    else if (param->type == TYPE_BYTES && render_as_scalar(render, call, value))
+        return;
     else if (param->type == TYPE_ANSWER)
         render_answer(render, call->arg[LARGER(api_param_index(call->is, PARAM(param)), 0)].number,
                       value);
@@ -107,6 +122,8 @@ void render_results(const struct render *render, const struct call *call)
         }
     if (call->tag & TAG_INJECTED)
         TEXT_LITERAL(out, " (injected)");
+    if (render->bare)
+        return;
     TEXT_LITERAL(out, " <");
     text_duration(out, call->end - call->start);
     text_char(out, '>');

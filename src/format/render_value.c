@@ -80,6 +80,8 @@ void render_number(const struct render *render, unsigned type, uint64_t number)
         text_int(out, (int32_t)(uint32_t)number);
     else if (type == TYPE_POINTER && !number)
         TEXT_LITERAL(out, "NULL");
+    else if (type == TYPE_POINTER && render->bare)
+        TEXT_LITERAL(out, "ADDRESS");
     else if (API_IN(type, TYPES_FLAGS))
         render_flags(out, type, number);
     else if (API_IN(type, TYPES_CONSTANT))
@@ -118,7 +120,7 @@ static void render_bytes(const struct render *render, const struct value *value)
         }
     if (size && size <= sizeof number) {
         text_char(out, '&');
-        render_number(render, number >> 23 ? TYPE_POINTER : TYPE_UINT, number);
+        render_number(render, number >> 23 ? TYPE_BYTES : TYPE_UINT, number);
         return;
     }
     text_char(out, '{');
@@ -216,6 +218,11 @@ void render_answer(const struct render *render, uint64_t key, const struct value
 {
     const struct api_constant *constant = api_constant(TYPE_NAME, (int64_t)key);
     unsigned type = constant ? constant->answer : TYPE_BYTES;
+    if (render->bare && key >= CL_PROFILING_COMMAND_QUEUED &&
+        key <= CL_PROFILING_COMMAND_COMPLETE) {
+        TEXT_LITERAL(render->out, "TIME");
+        return;
+    }
     size_t width = constant && constant->width ? constant->width : render->objects->word;
     render_data(render, type, width, value, type == TYPE_PROPERTIES);
 }

@@ -8,6 +8,7 @@ struct render {
     struct text *out;
     struct objects *objects;
     bool full; /* do not abbreviate sources, long strings and long arrays */
+    bool bare; /* leave out what differs from run to run: times and addresses */
 };
 
 void render_number(const struct render *render, unsigned type, uint64_t number);

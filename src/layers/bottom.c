@@ -31,3 +31,8 @@ void bottom_fill(union layer_table *table, const struct chain_end *chain_end)
         if (end.table->slot[id])
             table->slot[id] = end.table->slot[id];
 }
+
+const char *bottom_device_place(cl_device_id device)
+{
+    return end.device_place ? end.device_place(device) : "";
+}

@@ -1,5 +1,5 @@
 /* Asks the driver what the readers of a trace need to know and the program did not ask. A text
- * trace gets only kernels' names and the logs of failed builds. */
+ * trace gets only kernels' names and types, and the logs of failed builds. */
 #include "layers/chain.h"
 #include "layers/generic.h"
 #include "layers/queries.h"
@@ -11,6 +11,8 @@ static bool for_recording;
 static void tell_kernel(cl_kernel kernel)
 {
     queries_tell_kernel_name(kernel);
+    if (watch_wants_text())
+        queries_tell_scalars(kernel);
     if (for_recording)
         queries_tell_kernel_details(kernel);
 }

@@ -7,7 +7,8 @@ LAYERS = \
 	src/layers/facts.c src/layers/queries.c \
 	src/layers/inject.c \
 	src/layers/record/record.c src/layers/record/callers.c src/layers/record/track.c \
-	src/layers/text/text.c src/layers/text/output.c src/layers/text/turn.c
+	src/layers/text/text.c src/layers/text/output.c src/layers/text/turn.c \
+	src/layers/module_outside.c
 
 liblayers_la_SOURCES += $(LAYERS) \
 	src/layers/bottom.c \
@@ -49,7 +50,9 @@ MODULE_LAYERS = \
 libmodule_la_SOURCES += $(MODULE_LAYERS) \
 	src/layers/module/baton.c \
 	src/layers/module/command.c \
-	src/layers/module/host.c
+	src/layers/module/host.c \
+	src/layers/scripts/python.c \
+	src/layers/scripts/scripts.c
 
 BUILT_SOURCES += module-layers.inc
 module-layers.inc: $(MODULE_LAYERS) src/layers/local.mk

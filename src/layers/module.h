@@ -14,11 +14,23 @@ struct module_host {
     const char *program;
     const union layer_table *driver;
     const void *(*caller)(void);
+    void (*set_caller)(const void *caller);
     void (*tell)(const struct fact *fact);
     void (*warn)(const char *format, ...) PRINTF(1);
     __typeof__(&registry_find) find;
     __typeof__(&registry_attach) attach;
 };
 
-/* Its one export: all its layers as one. NULL if it is of another version. */
-const struct layer *oclmux_module(const char *version, const struct module_host *library);
+struct module_layers {
+    const struct layer *inside; /* all but one, as one */
+    const struct layer *outside;
+};
+
+/* Its one export. NULL if it is of another version. */
+const struct module_layers *oclmux_module(const char *version, const struct module_host *library);
+
+/* For the library: NULL unless the module has been opened. */
+extern HIDDEN const struct module_layers *module_layers;
+/* What it opens. The standard layer has the module in itself, as the library may be using the
+ * other. */
+extern HIDDEN const char *module_file;

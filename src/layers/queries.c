@@ -1,7 +1,9 @@
 #include "layers/queries.h"
 
 #include "base/text.h"
+#include "format/scalars.h"
 #include "layers/chain.h"
+#include "layers/registry.h"
 
 enum { DEVICES_ASKED = 64, ARGS_ASKED = 256 };
 
@@ -44,16 +46,26 @@ static cl_int ask(const struct query *query, cl_uint key, size_t size, void *val
     }
 }
 
+/* Returns whether there is an answer. */
+static bool ask_all(const struct query *query, cl_uint key, struct text *answer)
+{
+    size_t size = 0;
+    answer->size = 0;
+    if (ask(query, key, 0, NULL, &size) == CL_SUCCESS && size && size <= SOURCE_LIMIT &&
+        text_reserve(answer, size) &&
+        ask(query, key, size, memset(answer->data, 0, size), NULL) == CL_SUCCESS)
+        answer->size = size;
+    return answer->size;
+}
+
 /* Tells the answer under the key `as`. Returns its first word, or 0. */
 static uint64_t tell_as(const struct query *query, cl_uint key, cl_uint as)
 {
     KEEP_ERRNO;
-    size_t size = 0;
     TEXT(answer);
-    if (ask(query, key, 0, NULL, &size) != CL_SUCCESS || !size || size > SOURCE_LIMIT ||
-        !text_reserve(&answer, size) ||
-        ask(query, key, size, memset(answer.data, 0, size), NULL) != CL_SUCCESS)
+    if (!ask_all(query, key, &answer))
         return 0;
+    size_t size = answer.size;
     const struct fact fact = {.subject = (uintptr_t)query->subject,
                               .key = as,
                               .aux = query->device ? (uintptr_t)query->device : query->argument,
@@ -82,6 +94,13 @@ static void tell_devices(const struct devices *devices)
         CL_DEVICE_PLATFORM,
         CL_DEVICE_VERSION,
         CL_DEVICE_EXTENSIONS,
+        CL_DEVICE_MAX_COMPUTE_UNITS,
+        CL_DEVICE_IMAGE_SUPPORT,
+        CL_DEVICE_SVM_CAPABILITIES,
+        CL_DEVICE_EXECUTION_CAPABILITIES,
+        CL_DEVICE_PIPE_SUPPORT,
+        CL_DEVICE_IL_VERSION,
+        CL_DEVICE_MAX_ON_DEVICE_QUEUES,
         CL_DEVICE_MAX_WORK_GROUP_SIZE,
         CL_DEVICE_MAX_WORK_ITEM_SIZES,
         CL_DEVICE_LOCAL_MEM_SIZE,
@@ -96,12 +115,31 @@ static void tell_devices(const struct devices *devices)
             tell(&(struct query){API_clGetDeviceInfo, devices->id[i]}, keys[k]);
 }
 
+/* The text is kept, so a program that makes a context for each job gets it only once. */
+static void tell_place(cl_device_id device)
+{
+    KEEP_ERRNO;
+    static const struct layer owner;
+    struct known {
+        struct attachment attachment;
+        const char *_Atomic place;
+    } *known = (struct known *)registry_attach(&owner, TYPE_DEVICE, device, sizeof *known);
+    if (!known)
+        return;
+    const char *place = known->place ? known->place : bottom_device_place(device);
+    known->place = place;
+    chain_tell(&(struct fact){(uintptr_t)device, FACT_DEVICE_PLACE,
+                              .value = {strlen(place), (const uint8_t *)place}});
+}
+
 void queries_tell_context(cl_context context)
 {
     const struct query query = {API_clGetContextInfo, context};
     struct devices devices;
     list_devices(&query, CL_CONTEXT_DEVICES, &devices);
     tell_devices(&devices);
+    for (size_t i = 0; i < devices.count; i++)
+        tell_place(devices.id[i]);
     tell(&query, CL_CONTEXT_DEVICES);
 }
 
@@ -133,6 +171,33 @@ void queries_tell_image(cl_mem image)
 void queries_tell_kernel_name(cl_kernel kernel)
 {
     tell(&(struct query){API_clGetKernelInfo, kernel}, CL_KERNEL_FUNCTION_NAME);
+}
+
+void queries_tell_scalars(cl_kernel kernel)
+{
+    KEEP_ERRNO;
+    const struct query query = {API_clGetKernelInfo, kernel};
+    cl_program program = NULL;
+    cl_uint count = 0;
+    TEXT(name);
+    TEXT(source);
+    TEXT(type);
+    TEXT(types);
+    ask(&query, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    ask(&query, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    ask_all(&query, CL_KERNEL_FUNCTION_NAME, &name);
+    for (cl_uint i = 0; i < SMALLER(count, SCALARS_LIMIT); i++) {
+        if (ask_all(&(struct query){API_clGetKernelArgInfo, kernel, .argument = i},
+                    CL_KERNEL_ARG_TYPE_NAME, &type)) {
+            scalars_add(&types, (struct source_span){text_get(&type), type.size});
+            continue;
+        }
+        if (!i && program)
+            ask_all(&(struct query){API_clGetProgramInfo, program}, CL_PROGRAM_SOURCE, &source);
+        scalars_add(&types, declaration_in_source(text_get(&source), text_get(&name), count, i));
+    }
+    chain_tell(&(struct fact){(uintptr_t)kernel, FACT_SCALARS,
+                              .value = {types.size, (const uint8_t *)types.data}});
 }
 
 static void tell_arguments(cl_kernel kernel)

@@ -9,6 +9,7 @@
 #include "layers/builtin.h"
 #include "layers/chain.h"
 #include "loader/arrange.h"
+#include "loader/devices.h"
 #include "loader/loader.h"
 #include "loader/lookup.h"
 #include "loader/route.h"
@@ -36,8 +37,10 @@ static void start(void)
         trial_load_drivers(arrange_needs());
         loader_report();
         entry = user_layers_start(entry);
-        entry = builtin_start(&(struct chain_end){
-            .table = entry, .slots = API_SLOTS, .changes = entry != &routers_table});
+        entry = builtin_start(&(struct chain_end){.table = entry,
+                                                  .slots = API_SLOTS,
+                                                  .changes = entry != &routers_table,
+                                                  .device_place = devices_place});
     }
     driver_thread = false;
     const struct platform *first = shown_get()->chosen;

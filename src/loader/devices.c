@@ -136,6 +136,27 @@ void devices_describe(const struct shown *shown)
     }
 }
 
+const char *devices_place(cl_device_id id)
+{
+    TEXT(text);
+    struct device device = {id, platform_of_object(id)};
+    if (!device.platform)
+        return "";
+    FOR_EACH_DEVICE (each, shown_get())
+        if (each->id == id && shown_get()->filtered)
+            text_format(&text, "device %zu", each->index);
+    const char *extensions = device_string(&device, CL_DEVICE_EXTENSIONS);
+    device_info(&device, CL_DEVICE_VENDOR_ID, sizeof device.vendor, &device.vendor);
+    const char *const parts[][2] = {{"pci:", pci_address(&device, extensions)},
+                                    {"uuid:", uuid(&device, extensions)}};
+    for (size_t i = 0; i < LENGTH(parts); i++)
+        if (*parts[i][1]) {
+            text_item(&text, ", ", parts[i][0]);
+            text_str(&text, parts[i][1]);
+        }
+    return keep_text(&text);
+}
+
 static bool has_same_name(const struct device *a, const struct device *b)
 {
     return (pci_has_domain(a->pci) && strcmp(a->pci, b->pci) == 0) ||

@@ -26,6 +26,8 @@ struct device {
 
 /* Fills in each platform's devices. */
 void devices_describe(const struct shown *shown);
+/* "device 1, pci:0000:3b:00.0, uuid:...", with what is known of those. Kept. */
+const char *devices_place(cl_device_id id);
 /* False if the driver has no answer of exactly that size. */
 bool device_info(const struct device *device, cl_device_info param, size_t size, void *value);
 const char *device_string(const struct device *device, cl_device_info param); /* or empty */

@@ -22,10 +22,10 @@ struct platform *platform_find(cl_platform_id id)
     return each;
 }
 
-const struct platform *platform_of_object(const void *object)
+struct platform *platform_of_object(const void *object)
 {
     const struct api_object *start = object;
-    for (const struct platform *each = offered; start && each; each = each->next)
+    for (struct platform *each = offered; start && each; each = each->next)
         if (api_table_of(each->id) == start->table &&
             (!platform_table_is_icd2(start->table) || each->table == start->data))
             return each;

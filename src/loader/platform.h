@@ -28,7 +28,7 @@ void platform_forget_all(void);
 /* The platform with this id, or NULL. Never reads through `id`. */
 struct platform *platform_find(cl_platform_id id);
 /* A platform whose dispatch table the object carries, or NULL. */
-const struct platform *platform_of_object(const void *object);
+struct platform *platform_of_object(const void *object);
 /* An extension function from the platform's own driver, or NULL. */
 void *platform_extension(const struct platform *platform, const char *name);
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "base/file.h"
 #include "base/log.h"
 #include "discover/discover.h"
 
@@ -10,6 +11,12 @@ typedef cl_int layer_init(cl_uint, const union api_table *, cl_uint *, const uni
 typedef cl_int layer_init_with(cl_uint, const union api_table *, cl_uint *,
                                const union api_table **, const cl_properties *);
 typedef cl_int layer_deinit(void);
+
+struct opened {
+    void *handle;
+    layer_init *init;
+    layer_init_with *init_with;
+};
 
 struct layer {
     struct layer *inner;
@@ -36,25 +43,39 @@ static void stop_layers(void)
 }
 
 /* Returns NULL, or why the library is no layer. */
-static const char *initialise(struct layer *layer)
+static const char *open_layer(const char *library, struct opened *opened)
 {
     bool legacy = settings[SETTING_OCL_ICD_FORCE_LEGACY_TERMINATION].number;
-    layer_info *info = API_FUNCTION(layer_info *, dlsym(layer->handle, "clGetLayerInfo"));
-    layer_init *init = API_FUNCTION(layer_init *, dlsym(layer->handle, "clInitLayer"));
-    layer_init_with *init_with =
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle)
+        return keep_string(dlerror());
+    layer_info *info = API_FUNCTION(layer_info *, dlsym(handle, "clGetLayerInfo"));
+    *opened = (struct opened){
+        handle, API_FUNCTION(layer_init *, dlsym(handle, "clInitLayer")),
         legacy ? NULL
-               : API_FUNCTION(layer_init_with *, dlsym(layer->handle, "clInitLayerWithProperties"));
-    if (!info || (!init && !init_with))
+               : API_FUNCTION(layer_init_with *, dlsym(handle, "clInitLayerWithProperties"))};
+    if (!info || (!opened->init && !opened->init_with))
         return "it lacks clGetLayerInfo or clInitLayer";
     cl_layer_api_version version = 0;
     if (info(CL_LAYER_API_VERSION, sizeof version, &version, NULL) != CL_SUCCESS ||
         version != CL_LAYER_API_VERSION_100)
         return keep_format("it has layer API version %u, not 100", version);
+    return NULL;
+}
 
+const char *user_layers_check(const char *library)
+{
+    return open_layer(library, &(struct opened){0});
+}
+
+/* Returns NULL, or why it does not start. */
+static const char *initialise(struct layer *layer, const struct opened *opened)
+{
+    layer_init_with *init_with = opened->init_with;
     const union api_table *theirs = NULL;
     cl_uint count = 0;
     cl_int error = init_with ? init_with(API_SLOTS, layer->target, &count, &theirs, NULL)
-                             : init(API_SLOTS, layer->target, &count, &theirs);
+                             : opened->init(API_SLOTS, layer->target, &count, &theirs);
     if (error != CL_SUCCESS)
         return keep_format("it refused to start, with error %d", error);
     for (size_t i = 0; i < API_SLOTS; i++)
@@ -70,13 +91,15 @@ static const char *add_layer(const char *library, const union api_table *target)
     struct layer *layer = keep_alloc(sizeof *layer);
     if (!layer)
         return "out of memory";
-    *layer = (struct layer){.inner = outermost, .target = target};
-    if (!(layer->handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL)))
-        return keep_string(dlerror());
+    struct opened opened = {0};
+    const char *wrong = open_layer(library, &opened);
+    if (wrong)
+        return wrong;
+    *layer = (struct layer){.inner = outermost, .handle = opened.handle, .target = target};
     for (const struct layer *each = outermost; each; each = each->inner)
         if (each->handle == layer->handle)
             return NULL;
-    const char *wrong = initialise(layer);
+    wrong = initialise(layer, &opened);
     if (!wrong)
         outermost = layer;
     return wrong;
@@ -86,6 +109,8 @@ const union api_table *user_layers_start(const union api_table *inner)
 {
     struct strings libraries = discover_layers();
     for (size_t i = 0; i < libraries.count; i++) {
+        if (strcmp(path_name(libraries.item[i]), STANDARD_LAYER_FILE) == 0)
+            continue;
         const char *wrong = add_layer(libraries.item[i], outermost ? &outermost->table : inner);
         if (wrong)
             log_problem("skipped layer %s: %s", libraries.item[i], wrong);

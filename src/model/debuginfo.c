@@ -14,6 +14,7 @@ bool debuginfo_is_wrapper(const char *file)
 
 #include "api/table.h"
 #include "base/must.h"
+#include "model/demangle.h"
 #include "model/ranges.h"
 
 /* Opened when needed: the command must run where libdw is not installed. */
@@ -140,8 +141,9 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return number;
 }
 
-/* Names the function, and moves out of inlined C++ wrappers to the line that used them. */
-static void follow_scopes(struct unit *unit, Dwarf_Addr address, struct place *place)
+/* Names the function, and moves out of inlined C++ wrappers to the line that used them. Returns
+ * whether that function was inlined itself. */
+static bool follow_scopes(struct unit *unit, Dwarf_Addr address, struct place *place)
 {
     if (!unit->indexed) {
         add_scopes(unit, unit->die, RANGES_NONE);
@@ -150,7 +152,7 @@ static void follow_scopes(struct unit *unit, Dwarf_Addr address, struct place *p
     }
     uint32_t at = ranges_find(&unit->scope_ranges, address);
     if (at == RANGES_NONE)
-        return;
+        return false;
     Dwarf_Files *files = NULL;
     dw.dwarf_getsrcfiles(unit->die, &files, NULL);
     struct scope *scope = &unit->scopes.item[at];
@@ -164,9 +166,11 @@ static void follow_scopes(struct unit *unit, Dwarf_Addr address, struct place *p
         scope = &unit->scopes.item[scope->caller];
     }
     place->function = dw.dwarf_diename(&scope->die);
+    return scope->caller != RANGES_NONE;
 }
 
-static struct place place_in_source(const struct binary *binary, Dwarf_Addr address)
+static struct place place_in_source(const struct binary *binary, Dwarf_Addr address,
+                                    bool *is_inlined)
 {
     uint32_t at = ranges_find(&binary->unit_ranges, address);
     if (at == RANGES_NONE)
@@ -177,7 +181,7 @@ static struct place place_in_source(const struct binary *binary, Dwarf_Addr addr
     if (!place.file)
         return place;
     dw.dwarf_lineno(line, &place.line);
-    follow_scopes(unit, address, &place);
+    *is_inlined = follow_scopes(unit, address, &place);
     Dwarf_Attribute attribute;
     const char *folder = dw.dwarf_formstring(dw.dwarf_attr(unit->die, DW_AT_comp_dir, &attribute));
     if (folder)
@@ -208,9 +212,12 @@ struct place debuginfo_place(const char *path, uint64_t address)
     struct binary *binary = open_libdw() ? open_binary(path) : NULL;
     if (!binary || !binary->module)
         return (struct place){0};
-    struct place place = place_in_source(binary, address - binary->bias);
-    if (!place.function)
-        place.function = symbol_at(binary, address);
+    bool is_inlined = false;
+    struct place place = place_in_source(binary, address - binary->bias, &is_inlined);
+    if (!is_inlined)
+        place.symbol = symbol_at(binary, address);
+    if (!place.function || demangle(place.symbol) != place.symbol)
+        place.function = demangle(place.symbol);
     return place;
 }
 #else

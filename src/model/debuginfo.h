@@ -6,6 +6,7 @@
 struct place {
     const char *function, *file; /* NULL if unknown; kept */
     int line;
+    const char *symbol; /* of the function, as the linker has it; NULL if unknown or inlined */
 };
 
 /* A place inside an inlined function of Khronos's C++ bindings becomes that of its caller. */

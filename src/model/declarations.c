@@ -4,53 +4,18 @@
 #include <fnmatch.h>
 
 #include "base/keep.h"
+#include "format/scalars.h"
 
 #define BLANKS " \t\r\n"
 
 uint64_t declaration_type_size(const char *type)
 {
-    static const struct {
-        const char *name;
-        unsigned size;
-    } scalars[] = {{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
-                   {"float", 4}, {"long", 8},  {"double", 8}};
-    if (strncmp(type, "unsigned ", strlen("unsigned ")) == 0)
-        type += strlen("unsigned ");
-    else if (*type == 'u')
-        type++;
-    for (size_t i = 0; i < LENGTH(scalars); i++) {
-        size_t length = strlen(scalars[i].name);
-        uint64_t lanes = 1;
-        if (strncmp(type, scalars[i].name, length) == 0 &&
-            (!type[length] || text_to_uint(type + length, &lanes)))
-            return scalars[i].size * (lanes == 3 ? 4 : lanes);
-    }
-    return 0;
+    return plain_type_size(declaration_plain_type((struct source_span){type, strlen(type)}));
 }
 
 static bool is_word_character(char c)
 {
     return isalnum((unsigned char)c) || c == '_';
-}
-
-/* The text inside the brackets of the one "void NAME(" in the source, or NULL. */
-static const char *parameter_list(const char *source, const char *name)
-{
-    const char *list = NULL;
-    for (const char *at = source; *name && (at = strstr(at, name)); at++) {
-        const char *before = at;
-        while (before > source && isspace((unsigned char)before[-1]))
-            before--;
-        const char *open = at + strlen(name) + strspn(at + strlen(name), BLANKS);
-        if (*open != '(' || before == at || before - source < 4 ||
-            strncmp(before - 4, "void", 4) != 0)
-            continue;
-        if (list)
-            return NULL;
-        list = open + 1;
-    }
-    size_t size = list ? strcspn(list, "()#/[") : 0;
-    return list && list[size] == ')' ? keep_span(list, size) : NULL;
 }
 
 static bool is_image(const char *type)
@@ -93,14 +58,33 @@ static struct declaration parse_declaration(const char *text)
     return is;
 }
 
-static struct declaration from_source(const struct model_object *kernel, uint64_t index)
+static struct source_span as_written(const struct model_object *kernel, uint64_t index)
 {
     const char *name = object_fact_text(kernel, CL_KERNEL_FUNCTION_NAME, 0);
     const char *source = object_fact_text(kernel->kernel.program, CL_PROGRAM_SOURCE, 0);
-    struct strings all = strings_split(name && source ? parameter_list(source, name) : NULL, ",");
-    if (all.count != object_fact_number(kernel, CL_KERNEL_NUM_ARGS, 0) || index >= all.count)
-        return (struct declaration){0};
-    return parse_declaration(all.item[index]);
+    size_t count = (size_t)object_fact_number(kernel, CL_KERNEL_NUM_ARGS, 0);
+    return name && source ? declaration_in_source(source, name, count, (size_t)index)
+                          : (struct source_span){0};
+}
+
+static struct declaration from_source(const struct model_object *kernel, uint64_t index)
+{
+    const struct source_span text = as_written(kernel, index);
+    return text.start ? parse_declaration(keep_span(text.start, text.size))
+                      : (struct declaration){0};
+}
+
+void declarations_name_scalars(struct model_object *kernel, struct objects *objects)
+{
+    TEXT(types);
+    uint64_t count = SMALLER(object_fact_number(kernel, CL_KERNEL_NUM_ARGS, 0), SCALARS_LIMIT);
+    for (uint64_t i = 0; i < count; i++) {
+        const char *name = object_fact_text(kernel, CL_KERNEL_ARG_TYPE_NAME, i);
+        scalars_add(&types,
+                    name ? (struct source_span){name, strlen(name)} : as_written(kernel, i));
+    }
+    objects_learn_fact(objects, &(struct fact){kernel->id.handle, FACT_SCALARS,
+                                               .value = {types.size, (const uint8_t *)types.data}});
 }
 
 struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word)

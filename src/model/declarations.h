@@ -15,3 +15,5 @@ struct declaration {
 struct declaration declaration_of(const struct model_object *kernel, uint64_t index, unsigned word);
 /* Of a built-in scalar or vector; otherwise 0. */
 uint64_t declaration_type_size(const char *type);
+/* Lets the renderer print its scalars by type (format/scalars.h). */
+void declarations_name_scalars(struct model_object *kernel, struct objects *objects);

@@ -5,6 +5,7 @@ libanalyze_la_SOURCES += \
 	src/model/commands.c \
 	src/model/debuginfo.c \
 	src/model/declarations.c \
+	src/model/demangle.c \
 	src/model/loop.c \
 	src/model/mappings.c \
 	src/model/model.c \

@@ -1,11 +1,21 @@
 #include "model/loop.h"
 
+#include "model/declarations.h"
 #include "model/update.h"
 
 static bool is_followed(const struct loop *loop, const struct step *step)
 {
-    return step->model &&
-           (loop->detail == DETAIL_ALL || step->event->open->call.is->role != ROLE_SET_ARG);
+    const struct api_call *is = step->event->open->call.is;
+    if (loop->detail == DETAIL_SPANS && !step->event->process->who.sample)
+        return is->role == ROLE_CREATE && (is->group == GROUP_PROGRAM || is->group == GROUP_KERNEL);
+    return loop->detail == DETAIL_ALL || is->role != ROLE_SET_ARG;
+}
+
+static void name_scalars(struct model *model, const struct open_call *open)
+{
+    struct model_object *kernel = model_at(model, &open->call, TYPE_KERNEL, open->layout->kernel);
+    if (kernel && UNLIKELY(!kernel->id.scalars))
+        declarations_name_scalars(kernel, &model->process->objects);
 }
 
 static void take_event(const struct loop *loop, const struct event *event, struct model **model)
@@ -13,11 +23,12 @@ static void take_event(const struct loop *loop, const struct event *event, struc
     struct step step = {event, *model, NULL};
     switch (event->kind) {
     case EVENT_BEGIN:
-        if (loop->detail != DETAIL_SPANS || event->process->who.sample)
-            *model = model_new(event->process);
+        *model = model_new(event->process);
         step.model = *model;
         break;
     case EVENT_ENTER:
+        if (event->open->call.is->role == ROLE_SET_ARG && loop->names_scalars)
+            name_scalars(step.model, event->open);
         loop->take(loop->consumer, &step);
         if (is_followed(loop, &step))
             update_enter(step.model, event->open);
@@ -31,8 +42,7 @@ static void take_event(const struct loop *loop, const struct event *event, struc
             update_abandon(step.model, event->open);
         break;
     case EVENT_FACT:
-        if (step.model)
-            step.span = update_fact(step.model, event);
+        step.span = update_fact(step.model, event);
         break;
     case EVENT_END:
         loop->take(loop->consumer, &step);

@@ -8,13 +8,13 @@
 enum loop_detail {
     DETAIL_ALL,
     DETAIL_COMMANDS, /* all but kernels' arguments */
-    DETAIL_SPANS,    /* the same, but no model at all for a process without device times */
+    DETAIL_SPANS, /* the same, but for a process without device times only programs and kernels */
 };
 
 /* At EVENT_ENTER the model shows what the call found; at any other event, what it left. */
 struct step {
     const struct event *event;
-    struct model *model;     /* the process's, from its EVENT_BEGIN to its EVENT_END; or NULL */
+    struct model *model;     /* the process's, from its EVENT_BEGIN to its EVENT_END */
     const struct span *span; /* that the event completes, or NULL */
 };
 
@@ -26,6 +26,7 @@ struct loop {
     /* For a live recording, whenever it has run dry: refreshes it, or returns false if it is over.
      * The last refresh must end every process. */
     bool (*await)(void *consumer);
+    bool names_scalars; /* calls are to be printed, with kernels' scalars by their types */
 
     VECTOR(struct model *) models; /* by process.index; leave it zero */
 };

@@ -22,7 +22,8 @@ struct model {
     VECTOR(struct model_object *) queues;  /* those among them */
     VECTOR(struct call_state) calls;       /* by open_call.index */
     uint64_t commands, facts;              /* the last serials */
-    uint64_t memory_releases;              /* of last references */
+    uint64_t memory_held;     /* bytes in the buffers, images and allocations of the program */
+    uint64_t memory_releases; /* of last references */
     unsigned linking; /* open calls that may call back with a program before they return it */
     struct unseen unseen;
     struct allocations allocations;

@@ -45,15 +45,23 @@ struct memory_state {
     /* The buffer that it is part of, or itself; NULL if its creation was not seen. */
     struct model_object *root;
     uint32_t root_generation;
+    uint64_t own_size; /* what it adds to the memory that the program holds */
     uint64_t offset;   /* in that */
     uint64_t mappings; /* of a root and its parts: no fewer than are open */
 };
 
 struct program_state {
-    bool built; /* or it may be */
+    bool built;         /* or it may be */
+    uint64_t code_hash; /* of its source, or of what is known of its binary or its parts */
     uint64_t options_hash;
     int64_t early_references; /* taken by a link's callback before the link returned the program */
 };
+
+/* The same for programs that were built alike. */
+static inline uint64_t program_identity(const struct program_state *program)
+{
+    return hash_number(program->code_hash, program->options_hash);
+}
 
 /* What a kernel's declaration asks for in an argument. */
 enum arg_need { NEED_NOT_LOOKED_UP, NEED_UNKNOWN, NEED_MEMORY, NEED_LOCAL, NEED_VALUE };
@@ -71,6 +79,8 @@ struct kernel_arg {
 
 struct kernel_state {
     const struct model_object *program; /* NULL if its creation was not seen */
+    uint64_t program_identity;          /* which outlasts that */
+    uint32_t program_number;
     VECTOR(struct kernel_arg) args;
     uint64_t dynamic_local; /* the sum of their local sizes */
 };

@@ -69,12 +69,33 @@ static void describe_memory(struct model *model, const struct open_call *open,
     } else {
         memory->size = call_number_at(call, open->layout->size);
     }
+    memory->own_size = parent || aliased ? 0 : memory->size;
+    model->memory_held += memory->own_size;
+}
+
+static uint64_t code_hash_of(struct model *model, const struct call *call)
+{
+    const struct api_name names[] = {PARAM(source), PARAM(lengths), PARAM(kernel_names)};
+    int parts = api_param_index(call->is, PARAM(programs));
+    uint64_t hash = call_number(call, PARAM(size));
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        int at = api_param_index(call->is, names[i]);
+        if (at >= 0)
+            return hash_bytes(0, call->arg[at].data, value_size(&call->arg[at]));
+    }
+    for (size_t k = 0; parts >= 0 && k < call_length(call, parts); k++) {
+        const struct model_object *part =
+            model_find(model, TYPE_PROGRAM, call_item(call, parts, k));
+        hash = hash_number(hash, part ? program_identity(&part->program) : 0);
+    }
+    return hash;
 }
 
 static void describe_program(struct model *model, const struct call *call,
                              struct model_object *program)
 {
     int source = api_param_index(call->is, PARAM(source));
+    program->program.code_hash = code_hash_of(model, call);
     program->program.built = call->is->role == ROLE_BUILD;
     if (source >= 0)
         object_store_fact(program,
@@ -102,10 +123,15 @@ static void describe_kernel(struct model *model, const struct call *call,
 {
     const struct model_object *original = model_first(model, call, TYPE_KERNEL);
     if (!original || original == kernel) {
-        kernel->kernel.program = model_first(model, call, TYPE_PROGRAM);
+        const struct model_object *program = model_first(model, call, TYPE_PROGRAM);
+        if (program)
+            kernel->kernel = (struct kernel_state){program, program_identity(&program->program),
+                                                   program->id.number};
         return;
     }
-    kernel->kernel.program = original->kernel.program;
+    kernel->kernel =
+        (struct kernel_state){original->kernel.program, original->kernel.program_identity,
+                              original->kernel.program_number};
     arguments_clone(kernel, original);
     inherit_local_memory(model, kernel, original);
 }

@@ -6,11 +6,12 @@
 
 /* It outlives its process, and is equal in all processes of one program. */
 struct site {
-    const char *module; /* interned; NULL if unknown */
-    uint64_t offset, modified;
+    const char *module;        /* interned; NULL if unknown */
+    uint64_t offset, modified; /* a line and MODULE_IS_SCRIPT, in a script */
 };
 
 struct site site_of(const struct process *process, uint64_t caller);
+uint64_t site_hash(const struct site *site);
 /* From debug information, if libdw is installed and the module has not been rebuilt since. */
 struct place site_place(const struct site *site);
 /* The innermost of a failed call's callers that is not in Khronos's C++ wrappers. */

@@ -11,6 +11,23 @@ static bool is_link_with_callback(const struct open_call *open)
            call_number_at(&open->call, open->layout->callback);
 }
 
+static void let_go_of(struct model *model, struct model_object *memory)
+{
+    model->memory_held -= memory->memory.own_size;
+    memory->memory.own_size = 0;
+}
+
+static void begin_free(struct model *model, const struct call *call)
+{
+    int at = allocations_freed_by(call);
+    for (size_t k = 0; at >= 0 && k < call_length(call, at); k++) {
+        struct model_object *shared = model_find(model, TYPE_POINTER, call_item(call, at, k));
+        if (shared)
+            let_go_of(model, shared);
+    }
+    allocations_begin_free(&model->allocations, call);
+}
+
 static void count_reference(struct model *model, const struct call *call, int change)
 {
     struct model_object *object = model_subject(model, call);
@@ -24,7 +41,10 @@ static void count_reference(struct model *model, const struct call *call, int ch
     if (object->life.references != 0)
         return;
     object->life.released_by = call->caller;
-    model->memory_releases += object->id.type == TYPE_MEM;
+    if (object->id.type == TYPE_MEM) {
+        model->memory_releases++;
+        let_go_of(model, object);
+    }
 }
 
 void update_enter(struct model *model, const struct open_call *open)
@@ -34,7 +54,7 @@ void update_enter(struct model *model, const struct open_call *open)
     if (call->is->role == ROLE_RELEASE)
         count_reference(model, call, -1);
     else if (call->is->role == ROLE_FREE)
-        allocations_begin_free(&model->allocations, call);
+        begin_free(model, call);
     else if (is_link_with_callback(open))
         model->linking++;
 }
@@ -104,7 +124,9 @@ static void take_allocation(struct model *model, const struct call *call)
         .starts_blank = call_has(call, PARAM(flags)) && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER),
         .root = object,
         .root_generation = object->generation,
+        .own_size = call_number(call, PARAM(size)),
     };
+    model->memory_held += object->memory.own_size;
 }
 
 static void take_inner_pointers(struct model *model, const struct open_call *open)
@@ -286,6 +308,8 @@ static unsigned subject_type(uint64_t key)
     for (size_t i = 0; i < LENGTH(blocks); i++)
         if (key >= blocks[i].first_key)
             return blocks[i].type;
+    if (key == FACT_DEVICE_PLACE)
+        return TYPE_DEVICE;
     return key == FACT_FAILED_LOG ? TYPE_PROGRAM : TYPE_COUNT;
 }
 

@@ -23,6 +23,7 @@ struct finding *inquiry_accuse(struct inquiry *all, enum finding_kind kind, uint
     const struct captured_launch *launch = all->replay.launch;
     struct finding *finding = findings_get_at(all->findings, kind, replay_site(launch),
                                               hash_string(variant, launch->kernel));
+    findings_note_rank(finding, all->process->rank, all->process->host);
     bool is_yielding = launch->number <= finding->yields_up_to;
     finding->yields_up_to = 0;
     return is_yielding || !finding->count++ ? finding : NULL;

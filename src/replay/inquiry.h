@@ -13,6 +13,7 @@ struct inquiry {
     struct findings *findings;
     struct strings omissions; /* "blur:1: its reason", for the first launch of each reason */
 
+    const struct captured_process *process; /* of the launch */
     struct map omission_index;
     bool has_special; /* the first NaN or infinity has been found */
     struct replay replay;

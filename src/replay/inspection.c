@@ -46,6 +46,7 @@ static bool load(struct inspection *inspection, struct captures *captures,
 {
     struct inquiry *all = &inspection->inquiry;
     TEXT(reason);
+    all->process = captures->process;
     all->guarded.replay = &all->replay;
     all->guarded.worker = &inspection->worker;
     if (replay_load(&all->replay, captures, launch, &reason))

@@ -34,6 +34,8 @@ static void make_label(struct listing *listing, const struct process *process, p
     }
     if (who->rank >= 0)
         text_format(label, "[rank %d] ", who->rank);
+    if (listing->bare)
+        return;
     if (listing->stamped)
         text_format(label, thread == who->pid ? "[%d] " : "[%d/%d] ", who->pid, thread);
     else if (thread != listing->first_thread)
@@ -70,14 +72,19 @@ static struct call_text *text_of(struct listing *listing, const struct process *
     return call_texts_at(&listing->texts.item[process->index], open);
 }
 
-static void add_call(struct listing *listing, const struct event *event,
-                     const struct open_call *open, const struct call_text *text)
+static void add_call(struct listing *listing, const struct step *step, const struct open_call *open,
+                     const struct call_text *text)
 {
+    const struct event *event = step->event;
     struct text *out = listing->out;
+    if (!filter_is_open(&listing->filter) &&
+        !filter_takes_call(&listing->filter, step->model, open))
+        return;
     begin_line(listing, event->process, open->thread, event->ns);
     text_add(out, text->inputs.data, text->inputs.size);
-    call_texts_add_outcome(&(struct render){out, &event->process->objects, listing->full}, open,
-                           event->kind);
+    call_texts_add_outcome(
+        &(struct render){out, &event->process->objects, listing->full, listing->bare}, open,
+        event->kind);
     if (listing->sites)
         add_site(listing, event->process, open->call.caller);
     text_char(out, '\n');
@@ -88,7 +95,8 @@ static void add_span(struct listing *listing, const struct event *event, const s
 {
     struct text *out = listing->out;
     uint64_t origin = listing->recording->start;
-    if (selection_of(&listing->calls, span->is) != SELECTED ||
+    if (listing->bare || selection_of(&listing->calls, span->is) != SELECTED ||
+        !filter_takes_span(&listing->filter, span) ||
         (listing->only_thread && listing->only_thread != event->process->who.pid))
         return;
     begin_line(listing, event->process, span->thread, event->ns);
@@ -114,25 +122,27 @@ static void take_enter(struct listing *listing, struct process *process,
     text->inputs.size = 0;
     text->notes.size = 0;
     if (selected(listing, process, open) != SELECTED_NOT)
-        render_inputs(&(struct render){&text->inputs, &process->objects, listing->full},
-                      &open->call);
+        render_inputs(
+            &(struct render){&text->inputs, &process->objects, listing->full, listing->bare},
+            &open->call);
 }
 
-static void take_leave(struct listing *listing, const struct event *event)
+static void take_leave(struct listing *listing, const struct step *step)
 {
+    const struct event *event = step->event;
     const struct open_call *open = event->open;
     const struct call_text *text = text_of(listing, event->process, open);
     if (text->inputs.size && call_is_shown(&open->call) &&
         (call_failed(&open->call) || listing->selected.item[open->layout->name] == SELECTED + 1))
-        add_call(listing, event, open, text);
+        add_call(listing, step, open, text);
 }
 
-static void add_call_without_result(struct listing *listing, const struct event *event,
+static void add_call_without_result(struct listing *listing, const struct step *step,
                                     const struct open_call *open)
 {
-    const struct call_text *text = text_of(listing, event->process, open);
+    const struct call_text *text = text_of(listing, step->event->process, open);
     if (text->inputs.size)
-        add_call(listing, event, open, text);
+        add_call(listing, step, open, text);
 }
 
 void listing_take(struct listing *listing, const struct step *step)
@@ -147,20 +157,20 @@ void listing_take(struct listing *listing, const struct step *step)
         take_enter(listing, process, event->open);
         break;
     case EVENT_LEAVE:
-        take_leave(listing, event);
+        take_leave(listing, step);
         break;
     case EVENT_ABANDON:
-        add_call_without_result(listing, event, event->open);
+        add_call_without_result(listing, step, event->open);
         break;
     case EVENT_FACT:
         if (event->open)
             render_fact(&(struct render){&text_of(listing, process, event->open)->notes,
-                                         &process->objects, listing->full},
+                                         &process->objects, listing->full, listing->bare},
                         &event->fact);
         break;
     case EVENT_END:
         FOR_EACH_OPEN_CALL (open, process)
-            add_call_without_result(listing, event, open);
+            add_call_without_result(listing, step, open);
         call_texts_free(&listing->texts.item[process->index]);
         break;
     }

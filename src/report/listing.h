@@ -4,14 +4,16 @@
 #include "base/pattern.h"
 #include "model/loop.h"
 #include "report/call_texts.h"
+#include "report/filter.h"
 
 struct listing {
     const struct recording *recording;
     struct text *out;
     struct pattern calls;
     bool stamped; /* each line starts with its time and thread */
-    bool full, sites;
-    pid_t only_thread; /* or process; 0 for all */
+    bool full, sites, bare;
+    struct filter filter; /* which needs DETAIL_ALL, unless it is open */
+    pid_t only_thread;    /* or process; 0 for all */
 
     VECTOR(struct call_texts) texts; /* by process.index */
     pid_t first_thread;

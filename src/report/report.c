@@ -20,6 +20,7 @@ void report_take(struct report *report, const struct step *step)
 
 void report_settle(struct report *report, const struct strings *suppressions)
 {
+    advice_give(&report->totals, &report->advice);
     totals_settle(&report->totals);
     findings_settle(&report->check.findings, suppressions);
 }
@@ -27,26 +28,40 @@ void report_settle(struct report *report, const struct strings *suppressions)
 void report_free(struct report *report)
 {
     totals_free(&report->totals);
+    VECTOR_FREE(&report->advice);
     check_free(&report->check);
 }
 
-uint64_t report_share(uint64_t part, uint64_t whole, unsigned scale)
+uint64_t report_elapsed(const struct report *report)
 {
-    return whole ? (uint64_t)SMALLER((double)part / (double)whole * scale + 0.5, 1e18) : 0;
+    const struct totals *totals = &report->totals;
+    if (totals->window.range)
+        return totals_time(totals) / LARGER(totals->processes, 1);
+    return window_share(&totals->window, totals->first, totals->last);
 }
 
-uint64_t report_bandwidth(const struct transfer_total *transfer)
+uint64_t report_offset(const struct report *report, uint64_t ns)
 {
-    return transfer->timed_ns
-               ? report_share(transfer->timed_bytes, transfer->timed_ns, SECOND)
-               : report_share(transfer->blocking_bytes, transfer->blocking_ns, SECOND);
+    return ns - SMALLER(ns, report->recording->start);
 }
 
-uint64_t report_launches_missed(const struct kernel_total *kernel)
+const char *report_gap_cause(const struct gap_total *gap)
 {
-    const struct timing *sampled = &kernel->sampled;
-    return timing_missed(&kernel->whole) +
-           (sampled->timed ? timing_missed(sampled) : sampled->commands);
+    const struct episode *cause = &gap->cause;
+    if (gap->cause_ns < gap->ns / 4 || !cause->call)
+        return "the host made many short calls";
+    const char *share = keep_format("%u%% of it", (unsigned)share_of(gap->cause_ns, gap->ns, 100));
+    const char *place = site_text(&gap->site);
+    if (cause->activity == ACTIVITY_HOST)
+        return keep_format("the host ran its own code for %s, most before %s by %s", share,
+                           cause->call, place);
+    if (cause->activity == ACTIVITY_WAITING)
+        return keep_format("the host was waiting too, in %s by %s; a driver may compile or "
+                           "allocate at a first use",
+                           cause->call, place);
+    return keep_format("the host was %s for %s, most in %s by %s",
+                       cause->activity == ACTIVITY_BUILDING ? "building" : "in calls", share,
+                       cause->call, place);
 }
 
 uint64_t report_rank_load(const struct totals *totals, const struct rank_total *rank)
@@ -59,8 +74,7 @@ uint64_t report_imbalance(const struct totals *totals)
     uint64_t sum = 0;
     FOR_EACH (rank, &totals->ranks)
         sum += report_rank_load(totals, rank);
-    return report_share(report_rank_load(totals, totals->ranks.item), sum / totals->ranks.count,
-                        100);
+    return share_of(report_rank_load(totals, totals->ranks.item), sum / totals->ranks.count, 100);
 }
 
 const char *report_error_name(cl_int status)

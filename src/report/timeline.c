@@ -182,8 +182,7 @@ static void take_leave(struct timeline *timeline, const struct step *step)
     if (open->call.is->group == GROUP_RANGE)
         add_range(timeline, step->event->process, open);
     else if (call_is_shown(&open->call) ||
-             (step->model && api_has_role(open->call.is, ROLES_WORK) &&
-              model_call(step->model, open)->timed))
+             (api_has_role(open->call.is, ROLES_WORK) && model_call(step->model, open)->timed))
         add_call(timeline, step->event, open);
 }
 

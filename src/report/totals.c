@@ -1,108 +1,127 @@
 #include "report/totals.h"
 
-#include "model/transfers.h"
+#define NO_ROW UINT32_MAX
 
-enum { PENDING_LIMIT = 1 << 16 };
-
-const char *const direction_names[DIRECTIONS] = {
-    [TO_DEVICE] = "host to device",
-    [TO_HOST] = "device to host",
-    [ON_DEVICE] = "device to device",
-    [FILLED] = "filled",
-    [MAPPED] = "mapped",
-    [ON_HOST] = "host to host",
-    [UNKNOWN_DIRECTION] = "copied, direction unknown",
-};
-
-/* From the commands that were chosen to all. */
-static uint64_t scaled(uint64_t ns, const struct timing *timing)
+uint64_t totals_time(const struct totals *totals)
 {
-    if (!timing->chosen || timing->chosen == timing->commands)
-        return ns;
-    double result = (double)ns * (double)timing->commands / (double)timing->chosen;
-    return (uint64_t)SMALLER(result, 1e18);
+    uint64_t sum = 0;
+    for (enum activity activity = 0; activity < ACTIVITIES; activity++)
+        sum += totals->activities.ns[activity];
+    return sum;
 }
 
-uint64_t kernel_device_time(const struct kernel_total *kernel)
+uint64_t totals_kernel_time(const struct totals *totals)
 {
-    return kernel->whole_ns + scaled(kernel->sampled_ns, &kernel->sampled);
+    uint64_t sum = 0;
+    FOR_EACH (kernel, &totals->kernels.all)
+        sum += kernel_device_time(kernel);
+    return sum;
 }
 
-static bool takes_sample(const struct process *process)
+uint64_t totals_transfer_time(const struct totals *totals)
 {
-    return process->who.sample > 1;
+    uint64_t sum = 0;
+    FOR_EACH (transfer, &totals->traffic.all)
+        sum += totals->sample > 1 && transfer->device.count ? transfer_time(transfer)
+                                                            : transfer->device.total;
+    return sum;
 }
 
-static void count_command(struct timing *timing, bool chosen)
+static enum activity activity_of(const struct totals *totals, const struct open_call *open)
 {
-    timing->commands++;
-    timing->chosen += chosen;
+    const struct api_call *is = open->call.is;
+    if (is->role == ROLE_LAUNCH)
+        return ACTIVITY_LAUNCHING;
+    if (api_has_role(is, ROLES_WORK))
+        return totals->has_kernel_ahead && call_number_at(&open->call, open->layout->blocking)
+                   ? ACTIVITY_WAITING
+                   : ACTIVITY_TRANSFERS;
+    if (api_has_role(is, ROLES_WAITING))
+        return ACTIVITY_WAITING;
+    /* Some drivers compile when they are given a binary, or asked for a kernel. */
+    bool builds = is->role == ROLE_BUILD || (is->role == ROLE_CREATE && is->group == GROUP_PROGRAM);
+    return builds ? ACTIVITY_BUILDING : ACTIVITY_OTHER_CALLS;
 }
 
-static struct kernel_total *kernel_named(struct totals *totals, const char *name,
-                                         const struct api_call *call)
+static void await_times(struct totals *totals, uint64_t serial, struct timed_command command)
 {
-    name = name ? name : call->name;
-    size_t at = must_index(&totals->kernel_index, (uintptr_t)name, totals->kernels.count);
-    struct kernel_total *kernel = MUST_AT(&totals->kernels, at);
-    kernel->name = name;
-    return kernel;
+    uint32_t at = totals->vacant.count ? totals->vacant.item[--totals->vacant.count]
+                                       : (uint32_t)totals->timed.count;
+    *MUST_AT(&totals->timed, at) = command;
+    must(map_put(&totals->timed_index, serial, at));
 }
 
-static struct device_use *use_of(struct totals *totals, struct model_object *device)
+static void take_wait(struct totals *totals, const struct call *call)
 {
-    FOR_EACH (use, &totals->uses)
-        if (use->device == device)
-            return use;
-    struct device_use *use = MUST_ADD(&totals->uses);
-    use->device = device;
-    return use;
+    totals->now.waiting += call->end - call->start;
+    if (totals->has_kernel_ahead)
+        totals->kernels.all.item[totals->habits.recent.last_kernel].waited_ns +=
+            call->end - call->start;
+    totals->has_kernel_ahead = false;
 }
 
-static void take_launch(struct totals *totals, struct model *model, const struct open_call *open,
-                        const struct model_object *device, bool chosen)
-{
-    const struct call *call = &open->call;
-    const struct model_object *kernel = model_at(model, call, TYPE_KERNEL, open->layout->kernel);
-    struct kernel_total *total = kernel_named(totals, kernel ? kernel->id.name : NULL, call->is);
-    histogram_add(&total->enqueue, call->end - call->start);
-    count_command(takes_sample(model->process) ? &total->sampled : &total->whole, chosen);
-    if (!kernel)
-        return;
-    uint64_t handle = device ? device->id.handle : 0;
-    uint64_t private_bytes = object_fact_number(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, handle);
-    uint64_t local_bytes =
-        object_fact_number(kernel, CL_KERNEL_LOCAL_MEM_SIZE, handle) + kernel->kernel.dynamic_local;
-    total->private_bytes = LARGER(total->private_bytes, private_bytes);
-    total->local_bytes = LARGER(total->local_bytes, local_bytes);
-}
-
-static void take_transfer(struct totals *totals, struct model *model, const struct open_call *open)
-{
-    const struct call *call = &open->call;
-    struct transfer_total *transfer = &totals->transfers[transfer_direction(model, open)];
-    uint64_t bytes = transfer_bytes(model, open);
-    transfer->count++;
-    transfer->bytes += bytes;
-    if (call_number_at(call, open->layout->blocking)) {
-        transfer->blocking_bytes += bytes;
-        transfer->blocking_ns += call->end - call->start;
-        totals->now.waiting += call->end - call->start;
-    }
-}
-
-static void take_command(struct totals *totals, struct model *model, const struct open_call *open)
+static void take_command(struct totals *totals, struct model *model, const struct open_call *open,
+                         enum activity activity)
 {
     const struct call *call = &open->call;
     const struct model_object *queue = model_at(model, call, TYPE_QUEUE, open->layout->queue);
     struct model_object *device = queue ? queue->queue.device : NULL;
-    bool chosen = !takes_sample(model->process) || model_call(model, open)->timed;
+    bool is_timed = model_call(model, open)->timed;
+    bool is_chosen = model->process->who.sample <= 1 || is_timed;
+    bool is_first = false;
+    struct timed_command command = {NO_ROW, window_path(&totals->window, open->thread)};
+    uint64_t bytes = 0;
     if (device)
-        count_command(&use_of(totals, device)->timing, chosen);
-    if (call->is->role == ROLE_LAUNCH)
-        take_launch(totals, model, open, device, chosen);
-    else if (api_has_role(call->is, ROLES_TRANSFER))
-        take_transfer(totals, model, open);
+        timing_count(&devices_use(&totals->devices, device)->timing, is_chosen);
+    if (call->is->role == ROLE_LAUNCH) {
+        command.row =
+            kernels_take_launch(&totals->kernels, model, open, device, is_chosen, &is_first);
+        habits_take_launch(&totals->habits, command.row);
+        totals->has_kernel_ahead = true;
+    } else if (api_has_role(call->is, ROLES_TRANSFER)) {
+        bool waited = activity == ACTIVITY_WAITING;
+        const struct transfer transfer = traffic_take(&totals->traffic, model, open, waited);
+        if (transfer.is_blocking)
+            take_wait(totals, call);
+        habits_take_transfer(&totals->habits, model->process, open, &transfer, waited);
+        command.row = transfer.row;
+        command.waited = waited ? call->end - call->start : 0;
+        bytes = transfer.bytes;
+    }
+    phases_take_call(&totals->devices.phases, call->start, call->end, true);
+    if (UNLIKELY(is_first))
+        phases_interrupt(&totals->devices.phases, call->end, false);
+    if (UNLIKELY(command.range_path))
+        window_count(&totals->window, command.range_path,
+                     &(struct range_total){.launches = call->is->role == ROLE_LAUNCH,
+                                           .transfers = api_has_role(call->is, ROLES_TRANSFER),
+                                           .bytes = bytes});
+    if (is_timed && queue)
+        await_times(totals, model->commands, command);
+}
+
+static void take_span(struct totals *totals, const struct process *process, const struct span *span)
+{
+    uint32_t at = map_get(&totals->timed_index, span->serial);
+    if (at == MAP_NONE)
+        return;
+    const struct timed_command command = totals->timed.item[at];
+    uint64_t ns = span->end - span->start;
+    uint64_t *activity = totals->activities.ns;
+    map_remove(&totals->timed_index, span->serial);
+    *MUST_ADD(&totals->vacant) = at;
+    if (span->is->role == ROLE_LAUNCH)
+        kernel_take_time(&totals->kernels.all.item[command.row], process, ns);
+    else if (command.row != NO_ROW)
+        traffic_take_time(&totals->traffic, command.row, span);
+    /* That much of its call was no waiting after all. */
+    uint64_t moving = SMALLER(SMALLER(ns, command.waited), activity[ACTIVITY_WAITING]);
+    activity[ACTIVITY_WAITING] -= moving;
+    activity[ACTIVITY_TRANSFERS] += moving;
+    if (command.range_path)
+        window_count(&totals->window, command.range_path,
+                     &(struct range_total){.device_ns = ns * process->who.sample});
+    devices_take_span(&totals->devices, span);
 }
 
 static void take_error(struct totals *totals, struct call_total *total, const struct call *call)
@@ -115,118 +134,98 @@ static void take_error(struct totals *totals, struct call_total *total, const st
     total->errors++;
 }
 
-static void take_call(struct totals *totals, struct model *model, const struct open_call *open)
+static void take_creation(struct totals *totals, struct model *model, const struct open_call *open)
 {
     const struct call *call = &open->call;
-    unsigned role = call->is->role;
+    habits_take_creation(&totals->habits, model, open);
+    totals->peak_memory = LARGER(totals->peak_memory, model->memory_held);
+    if (call->is->result_type == TYPE_MEM && call->result &&
+        call_number(call, PARAM(flags)) & CL_MEM_COPY_HOST_PTR)
+        traffic_take(&totals->traffic, model, open, false);
+}
+
+static void take_success(struct totals *totals, struct model *model, const struct open_call *open)
+{
+    const struct call *call = &open->call;
+    switch (call->is->role) {
+    case ROLE_FINISH:
+    case ROLE_WAIT:
+        take_wait(totals, call);
+        habits_take_wait(&totals->habits, model->process, open);
+        phases_take_call(&totals->devices.phases, call->start, call->end, false);
+        break;
+    case ROLE_CREATE:
+    case ROLE_NEW_QUEUE:
+    case ROLE_ALLOC:
+        take_creation(totals, model, open);
+        break;
+    case ROLE_RELEASE:
+    case ROLE_FREE:
+        if (call->is->param[0].type != TYPE_EVENT)
+            habits_take_release(&totals->habits, model, open);
+        break;
+    case ROLE_BUILD:
+        habits_take_build(&totals->habits, model, open);
+        break;
+    default:
+        break;
+    }
+}
+
+static void take_call(struct totals *totals, struct model *model, const struct open_call *open,
+                      enum activity activity)
+{
+    const struct call *call = &open->call;
     uint64_t duration = call->end - call->start;
     if (api_has_role(call->is, ROLES_WORK) && call->status == CL_SUCCESS &&
         (call_is_shown(call) || model->process->who.sample))
-        take_command(totals, model, open);
+        take_command(totals, model, open, activity);
     if (!call_is_shown(call))
         return;
     struct call_total *total = MUST_AT(&totals->calls, open->layout->name);
-    if (!total->name)
-        total->name = call->is->name;
+    total->name = total->name ? total->name : call->is->name;
     histogram_add(&total->time, duration);
     totals->now.calls++;
     totals->now.in_calls += duration;
-    if (call_failed(call)) {
+    if (UNLIKELY(call_failed(call)))
         take_error(totals, total, call);
-    } else if (api_has_role(call->is, ROLES_WAITING)) {
-        totals->now.waiting += duration;
-    } else if (role == ROLE_CREATE && call->is->result_type == TYPE_MEM && call->result &&
-               call_number(call, PARAM(flags)) & CL_MEM_COPY_HOST_PTR) {
-        totals->transfers[TO_DEVICE].count++;
-        totals->transfers[TO_DEVICE].bytes += model_get(model, TYPE_MEM, call->result)->memory.size;
-    }
-    totals->builds += role == ROLE_BUILD;
-    totals->build_ns += role == ROLE_BUILD ? duration : 0;
-}
-
-static int start_order(const void *left, const void *right)
-{
-    const struct interval *a = left;
-    const struct interval *b = right;
-    return COMPARE(a->start, b->start);
-}
-
-/* Commands of several queues overlap and arrive out of order, so the time that any was running is
- * added up only for the older ones, and the `keep` newest wait for latecomers. */
-static void add_up_busy(struct device_use *use, size_t keep)
-{
-    VECTOR_SORT(&use->pending, start_order);
-    size_t done = use->pending.count - keep;
-    for (size_t i = 0; i < done; i++) {
-        const struct interval *each = &use->pending.item[i];
-        use->busy += each->end > use->last ? each->end - LARGER(each->start, use->last) : 0;
-        use->last = LARGER(use->last, each->end);
-    }
-    if (keep)
-        memmove(use->pending.item, use->pending.item + done, keep * sizeof *use->pending.item);
-    use->pending.count = keep;
-}
-
-static void take_kernel_span(struct kernel_total *kernel, bool is_sample, uint64_t ns)
-{
-    histogram_add(&kernel->device, ns);
-    if (is_sample) {
-        kernel->sampled.timed++;
-        kernel->sampled_ns += ns;
-    } else {
-        kernel->whole.timed++;
-        kernel->whole_ns += ns;
+    else
+        take_success(totals, model, open);
+    if (UNLIKELY(call->is->role == ROLE_BUILD)) {
+        totals->builds++;
+        totals->build_ns += duration;
+        phases_interrupt(&totals->devices.phases, call->end, true);
     }
 }
 
-static void take_span(struct totals *totals, const struct process *process, const struct span *span)
+static void take_leave(struct totals *totals, struct model *model, const struct open_call *open)
 {
-    uint64_t ns = span->end - span->start;
-    if (api_has_role(span->is, ROLES_TRANSFER)) {
-        totals->transfers[span->direction].timed_bytes += span->bytes;
-        totals->transfers[span->direction].timed_ns += ns;
-    } else if (span->is->role == ROLE_LAUNCH) {
-        take_kernel_span(kernel_named(totals, span->kernel, span->is), takes_sample(process), ns);
-    }
-    struct device_use *use = use_of(totals, span->device);
-    use->first = use->timing.timed++ ? SMALLER(use->first, span->queued) : span->queued;
-    *MUST_ADD(&use->pending) = (struct interval){span->start, span->end};
-    if (use->pending.count == PENDING_LIMIT)
-        add_up_busy(use, PENDING_LIMIT / 4);
+    enum activity activity = activities_leave(&totals->activities, &totals->window, open);
+    if (window_holds(&totals->window, open->call.start))
+        take_call(totals, model, open, activity);
+    if (LIKELY(open->call.is->group != GROUP_RANGE))
+        return;
+    window_take_range(&totals->window, open);
+    if (totals->window.depth && window_holds(&totals->window, open->call.end))
+        totals->peak_memory = LARGER(totals->peak_memory, model->memory_held);
 }
 
-static void take_use(struct totals *totals, struct process *process, struct device_use *use)
+static void begin_process(struct totals *totals, const struct identity *who)
 {
-    const char *name = use->device->id.name ? use->device->id.name : "unknown device";
-    uint32_t number = objects_number(&process->objects, &use->device->id);
-    size_t at = must_index(&totals->device_index, hash_number((uintptr_t)name, number),
-                           totals->devices.count);
-    struct device_total *device = MUST_AT(&totals->devices, at);
-    add_up_busy(use, 0);
-    uint64_t window = use->last - use->first;
-    uint64_t busy = SMALLER(scaled(use->busy, &use->timing), window);
-    device->name = name;
-    device->number = number;
-    device->timing.commands += use->timing.commands;
-    device->timing.chosen += use->timing.chosen;
-    device->timing.timed += use->timing.timed;
-    device->window += window;
-    device->busy += busy;
-    device->estimated |= timing_is_estimate(&use->timing);
-    totals->now.device += busy;
-    VECTOR_FREE(&use->pending);
+    totals->now = (struct rank_total){0};
+    totals->time_before = totals_time(totals);
+    totals->has_kernel_ahead = false;
+    totals->first = totals->processes++ ? totals->first : who->start_wall;
+    totals->sample = LARGER(totals->sample, who->sample);
+    totals->partial |= who->partial;
+    activities_begin_process(&totals->activities, who->start_wall);
 }
 
-static void end_process(struct totals *totals, struct process *process)
+static struct rank_total *rank_of(struct totals *totals, const struct process *process)
 {
     const struct identity *who = &process->who;
-    FOR_EACH (use, &totals->uses)
-        take_use(totals, process, use);
-    totals->uses.count = 0;
-    totals->call_count += totals->now.calls;
-    totals->last = LARGER(totals->last, process->last_ns);
     if (who->rank < 0)
-        return;
+        return &totals->now;
     size_t at = must_index(&totals->rank_index, hash_number(process->run, (uint64_t)who->rank),
                            totals->ranks.count);
     struct rank_total *rank = MUST_AT(&totals->ranks, at);
@@ -237,70 +236,82 @@ static void end_process(struct totals *totals, struct process *process)
                                 rank->calls + now->calls,
                                 rank->in_calls + now->in_calls,
                                 rank->waiting + now->waiting,
-                                rank->device + now->device,
-                                LARGER(rank->elapsed, process->last_ns - who->start_wall)};
+                                rank->device,
+                                rank->elapsed,
+                                rank->devices};
+    return rank;
+}
+
+static void end_process(struct totals *totals, struct process *process)
+{
+    uint64_t end = LARGER(process->last_ns, process->who.start_wall);
+    activities_reach(&totals->activities, &totals->window, end);
+    window_end_process(&totals->window, end);
+    uint64_t elapsed = totals_time(totals) - totals->time_before;
+    struct rank_total *rank = rank_of(totals, process);
+    rank->elapsed = LARGER(rank->elapsed, elapsed);
+    rank->device += devices_end_process(&totals->devices, process, &totals->window,
+                                        &totals->activities, elapsed, &rank->devices);
+    totals->call_count += totals->now.calls;
+    totals->last = LARGER(totals->last, process->last_ns);
+    habits_end_process(&totals->habits);
+    totals->kernels.known.count = 0;
+    map_free(&totals->traffic.by_caller);
+    map_free(&totals->timed_index);
+    totals->timed.count = 0;
+    totals->vacant.count = 0;
 }
 
 void totals_take(struct totals *totals, const struct step *step)
 {
     const struct event *event = step->event;
-    const struct identity *who = &event->process->who;
-    if (event->kind == EVENT_LEAVE) {
-        take_call(totals, step->model, event->open);
-    } else if (event->kind == EVENT_BEGIN) {
-        totals->now = (struct rank_total){0};
-        totals->first = totals->processes++ ? totals->first : who->start_wall;
-        totals->sample = LARGER(totals->sample, who->sample);
-        totals->partial |= who->partial;
-    } else if (event->kind == EVENT_END) {
+    if (event->kind == EVENT_ENTER)
+        activities_enter(&totals->activities, &totals->window, event->open,
+                         activity_of(totals, event->open));
+    else if (event->kind == EVENT_LEAVE)
+        take_leave(totals, step->model, event->open);
+    else if (event->kind == EVENT_ABANDON)
+        activities_leave(&totals->activities, &totals->window, event->open);
+    else if (event->kind == EVENT_BEGIN)
+        begin_process(totals, &event->process->who);
+    else if (event->kind == EVENT_END)
         end_process(totals, event->process);
-    }
     if (step->span)
         take_span(totals, event->process, step->span);
 }
 
-#define LARGEST_FIRST(name, type, ...) \
-    static int name(const void *left, const void *right) \
-    { \
-        const struct type *a = left; \
-        const struct type *b = right; \
-        return __VA_ARGS__; \
-    }
-LARGEST_FIRST(call_order, call_total,
-              2 * COMPARE(b->time.total, a->time.total) + COMPARE(b->time.count, a->time.count))
-LARGEST_FIRST(kernel_order, kernel_total,
-              2 * COMPARE(kernel_device_time(b), kernel_device_time(a)) +
-                  COMPARE(b->enqueue.total, a->enqueue.total))
-LARGEST_FIRST(error_order, error_total, COMPARE(b->count, a->count))
-LARGEST_FIRST(rank_order, rank_total,
-              2 * COMPARE(b->device, a->device) + COMPARE(b->in_calls, a->in_calls))
+ORDER(call_order, call_total,
+      2 * COMPARE(b->time.total, a->time.total) + COMPARE(b->time.count, a->time.count))
+ORDER(error_order, error_total, COMPARE(b->count, a->count))
+ORDER(rank_order, rank_total, 2 * COMPARE(b->device, a->device) + COMPARE(b->in_calls, a->in_calls))
 
 void totals_settle(struct totals *totals)
 {
     VECTOR_SORT(&totals->calls, call_order);
     while (totals->calls.count && !totals->calls.item[totals->calls.count - 1].name)
         totals->calls.count--;
-    VECTOR_SORT(&totals->kernels, kernel_order);
     VECTOR_SORT(&totals->errors, error_order);
     VECTOR_SORT(&totals->ranks, rank_order);
+    kernels_settle(&totals->kernels);
+    traffic_settle(&totals->traffic);
+    window_settle(&totals->window);
 }
 
 void totals_free(struct totals *totals)
 {
+    window_free(&totals->window);
+    activities_free(&totals->activities);
+    kernels_free(&totals->kernels);
+    traffic_free(&totals->traffic);
+    devices_free(&totals->devices);
+    habits_free(&totals->habits);
     FOR_EACH (call, &totals->calls)
         histogram_free(&call->time);
-    FOR_EACH (kernel, &totals->kernels) {
-        histogram_free(&kernel->enqueue);
-        histogram_free(&kernel->device);
-    }
     VECTOR_FREE(&totals->calls);
-    VECTOR_FREE(&totals->kernels);
-    VECTOR_FREE(&totals->devices);
     VECTOR_FREE(&totals->errors);
     VECTOR_FREE(&totals->ranks);
-    VECTOR_FREE(&totals->uses);
-    map_free(&totals->kernel_index);
-    map_free(&totals->device_index);
+    VECTOR_FREE(&totals->timed);
+    VECTOR_FREE(&totals->vacant);
     map_free(&totals->error_index);
     map_free(&totals->rank_index);
 }

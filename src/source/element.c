@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LANES_LIMIT = 16, DOUBLE_DIGITS = 17, HALF_DIGITS = 5 };
+enum { LANES_LIMIT = 16, HALF_DIGITS = 5 };
 
 const struct scalar_row scalar_rows[SCALARS] = {
     [SCALAR_OPAQUE] = {"byte", CLASS_OPAQUE, 1, false},
@@ -71,14 +71,12 @@ double scalar_value(enum scalar scalar, const uint8_t *data)
 
 static void print_float(enum scalar scalar, double value, struct text *out)
 {
-    char digits[32];
-    for (int count = HALF_DIGITS; count <= DOUBLE_DIGITS; count++) {
-        snprintf(digits, sizeof digits, "%.*g", count, value);
-        double read = scalar == SCALAR_FLOAT ? (double)strtof(digits, NULL) : strtod(digits, NULL);
-        if (scalar == SCALAR_HALF || read == value)
-            break;
-    }
-    text_str(out, isnan(value) ? "nan" : digits);
+    if (isnan(value))
+        TEXT_LITERAL(out, "nan");
+    else if (scalar == SCALAR_HALF)
+        text_format(out, "%.*g", HALF_DIGITS, value);
+    else
+        text_float(out, value, scalar == SCALAR_FLOAT);
 }
 
 void scalar_print(enum scalar scalar, const uint8_t *data, struct text *out)

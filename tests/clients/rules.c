@@ -82,6 +82,9 @@ SCENE(rules_of_transfers)
     clEnqueueReadImage(queue, image, CL_TRUE, origin, SIZES(8, 5, 1), 0, 0, data, NO_EVENTS);
     clEnqueueReadBuffer(queue, closed, CL_TRUE, 0, 64, data, NO_EVENTS);
     clEnqueueWriteBuffer(queue, closed, CL_TRUE, 0, 64, data, NO_EVENTS);
+    cl_mem hidden = clCreateImage2D(rig.context, CL_MEM_HOST_NO_ACCESS, &rgba, 8, 4, 0, NULL, NULL);
+    clEnqueueReadImage(queue, hidden, CL_TRUE, origin, SIZES(1, 1, 1), 0, 0, data, NO_EVENTS);
+    clEnqueueWriteImage(queue, hidden, CL_TRUE, origin, SIZES(1, 1, 1), 0, 0, data, NO_EVENTS);
     clEnqueueUnmapMemObject(queue, rig.in, data, NO_EVENTS);
 }
 
@@ -181,4 +184,34 @@ SCENE(rules_of_devices)
     clCreateCommandQueueWithProperties(rig.context, devices[1], NULL, NULL);
     create_image(&(cl_image_format){CL_RGB, CL_UNORM_SHORT_565}, 8, 8);
     clCreateBufferWithProperties(rig.context, NULL, 0, 64, NULL, NULL);
+}
+
+static void run_natively(void *arguments UNUSED)
+{
+}
+
+/* For a mock that lacks what is optional, and refuses it. */
+SCENE(rules_of_features)
+{
+    cl_queue_properties asked[] = {CL_QUEUE_PROPERTIES,
+                                   CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    create_image(&rgba, 8, 8);
+    clSVMAlloc(rig.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 64, 0);
+    clCreatePipe(rig.context, 0, 4, 4, NULL, NULL);
+    clCreateProgramWithIL(rig.context, data, 4, NULL);
+    clEnqueueNativeKernel(rig.queue, run_natively, NULL, 0, 0, NULL, NULL, NO_EVENTS);
+    clCreateCommandQueueWithProperties(rig.context, rig.device, asked, NULL);
+    asked[1] = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    clCreateCommandQueueWithProperties(rig.context, rig.device, asked, NULL);
+}
+
+/* For a mock that refuses every argument. */
+SCENE(rule_of_binaries)
+{
+    cl_device_id device;
+    OK(clGetDeviceIDs(rig_platform(0), CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithBinary(
+        context, 1, &device, SIZES(1), (const uint8_t *[]){(const uint8_t *)data}, NULL, NULL);
+    clSetKernelArg(clCreateKernel(program, "scale", NULL), 2, 2, data);
 }

@@ -59,7 +59,7 @@ static void read_every_way(const char *path)
     struct readers readers = {
         .listing = {.recording = &recording, .out = &readers.out, .stamped = true, .full = true},
         .timeline = {.recording = &recording, .out = &readers.out},
-        .report = {.recording = &recording},
+        .report = {.recording = &recording, .totals.window.to = UINT64_MAX},
     };
     recording_open(&recording);
     loop_run(&(struct loop){&recording, DETAIL_ALL, &readers, take});

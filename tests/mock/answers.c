@@ -87,7 +87,17 @@ static cl_int device_info(cl_device_id id, cl_device_info param, ANSWER)
     case CL_DEVICE_TYPE:
         return GIVE(cl_device_type, device->type);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return GIVE(cl_uint, 1);
+        return GIVE(cl_uint, mock_number("units", 1));
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_PIPE_SUPPORT:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+        return mock_word("lacks", NULL) ? GIVE(cl_uint, 0) : CL_INVALID_VALUE;
+    case CL_DEVICE_SVM_CAPABILITIES:
+        return mock_word("lacks", NULL) ? GIVE(cl_ulong, mock_number("svm", 0)) : CL_INVALID_VALUE;
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+        return GIVE(cl_ulong, CL_EXEC_KERNEL);
+    case CL_DEVICE_IL_VERSION:
+        return mock_word("lacks", NULL) ? GIVE_TEXT("") : CL_INVALID_VALUE;
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return GIVE(size_t, 256);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:

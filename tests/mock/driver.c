@@ -64,6 +64,10 @@ void mock_misbehave(const char *when)
         sign_and_await("asked", "go");
         return;
     }
+    if (strcmp(how, "nap") == 0) {
+        sleep_ns(10 * MILLISECOND);
+        return;
+    }
     if (strcmp(how, "exit") == 0)
         exit(3);
     while (strcmp(how, "hang") == 0)

@@ -1,5 +1,5 @@
 /* Preloaded, makes the FAULT_AT-th allocation or file operation of libOpenCL fail, and creates the
- * file "faulted" when it has. */
+ * file "faulted" when it has. With FAULT_NFS, every file system is NFS. */
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,6 +11,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "api/cl.h"
@@ -86,3 +87,12 @@ MAY_FAIL(void *, mmap, MAP_FAILED, (void *to, size_t size, int access, int flags
 MAY_FAIL(int, pthread_create, EAGAIN,
          (pthread_t * thread, const pthread_attr_t *how, void *(*run)(void *), void *argument),
          thread, how, run, argument)
+
+EXPORT int statfs(const char *path, struct statfs *into)
+{
+    enum { NFS = 0x6969 };
+    int result = NEXT(statfs)(path, into);
+    if (getenv("FAULT_NFS"))
+        into->f_type = NFS;
+    return result;
+}

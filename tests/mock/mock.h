@@ -4,13 +4,15 @@
  */
 /* clang-format off */
 /* What it has, with the defaults:
- *   name=mock suffix=MOCK version=3.1 platforms=1 gpus=0 cpus=1 vendor=1 kernel=scale
+ *   name=mock suffix=MOCK version=3.1 platforms=1 gpus=0 cpus=1 vendor=1 kernel=scale units=1
  *   pci=BUS[,BUS...]  its devices' PCI buses, in hexadecimal
  *   amd_topology      give those in AMD's own way instead, which has no PCI domain
  *   extensions        hand out all known extension functions
  *   offers=FUNCTION   hand out this unknown one
  *   commands=PATCH    cl_khr_command_buffer is revision 0.9.PATCH
  *   no_profiling      refuse queues with profiling
+ *   lacks             say that it has no images, pipes, SPIR-V, queues on the device, or SVM
+ *   svm=BITS          but for these capabilities
  *   fake_times        give small constants as device times
  * Its table:
  *   icd2[=half]       follow cl_khr_icd 2, or carry only its first tag
@@ -22,7 +24,8 @@
  *   bound=FUNCTION    fill that slot with the process's global function of the name
  * Its faults:
  *   WHEN=HOW          at open, query, devices, later or a call's name: segv, abort, exit, hang, kill;
- *                     or await, which makes the file "asked" and waits for the file "go"
+ *                     or await, which makes the file "asked" and waits for the file "go";
+ *                     or nap, which takes 10 ms
  *   CALL=-CODE        a call that has no answer of its own fails with that error
  *   if=FILE           only while that file exists
  *   own_thread        abort unless the first query comes from the thread that opened it

@@ -63,5 +63,5 @@ END
 
 @test "every tag is one that a run can lack" {
     grep -hoP '^# bats \w+_tags=\K.*' "$SOURCE"/system/*.bats | tr -s ', ' '\n' | sort -u |
-        exits 1 grep -vxE 'real|mpi|lines|root|native|plain'
+        exits 1 grep -vxE 'real|mpi|pyopencl|lines|root|native|plain'
 }

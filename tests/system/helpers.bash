@@ -16,7 +16,7 @@
 # for `a && b`, and `x=$(a)` on a line of its own before x is used as an argument. In a pipeline,
 # write `sed -n 1p` for `head -n 1` and `grep >/dev/null` for `grep -q`, or the writer may be killed.
 #
-# A line `# bats test_tags=real,plain` above a test says what it needs: `real` drivers, `mpi`, libdw
+# A line `# bats test_tags=real,plain` above a test says what it needs: `real` drivers, `mpi`, `pyopencl`, libdw
 # for source `lines`, to be `root`, a `native` run without an emulator, or a `plain` build for this
 # machine without a sanitizer.
 #

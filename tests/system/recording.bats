@@ -191,7 +191,7 @@ END
           map(.ph | select(. == "B" or . == "E"))' x.json
     prints 20 true true 44 '["B","E"]'
     oclmux report r
-    prints '*on device*scale' '*host to device' '*device to host' '*busy*%  device#1 *'
+    prints '*on device*scale, 1024 by 64' '*host to device' '*device to host' '*busy*%  device#1 *'
 }
 
 # bats test_tags=real

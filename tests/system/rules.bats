@@ -56,6 +56,8 @@ END
         the region [8, 5, 1] at [0, 0, 0] goes past mem#3, which is 8 x 4
         mem#4 was created with flags that forbid the host to read it
         mem#4 was created with flags that forbid the host to write it
+        the image mem#5 was created with flags that forbid the host to read it
+        the image mem#5 was created with flags that forbid the host to write it
         0x* is not a mapping of mem#1
 END
     explains for_rules rules_of_programs
@@ -121,6 +123,24 @@ END
         the device does not support the image format *CL_RGB*CL_UNORM_SHORT_565* with 0
         clCreateBufferWithProperties is from OpenCL 3.0, but a-0 has OpenCL 2.1
 END
+    local refusals=(cl{CreateImage,SVMAlloc,CreatePipe,CreateProgramWithIL,EnqueueNativeKernel}=-59 clCreateCommandQueueWithProperties=-35)
+    mock a lacks "${refusals[@]}"
+    explains for_rules rules_of_features
+    prints - <<'END'
+        a-0 does not support images
+        a-0 does not support SVM
+        a-0 does not support pipes
+        a-0 does not take SPIR-V
+        a-0 does not run native kernels
+        a-0 does not support queues on the device
+        a-0 does not support a queue with the properties [CL_QUEUE_PROPERTIES=CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE]
+END
+    mock a lacks svm=1 "${refusals[@]}"
+    explains for_rules rules_of_features | grep SVM
+    prints 'a-0 does not support SVM with CL_MEM_SVM_FINE_GRAIN_BUFFER'
+    mock a clSetKernelArg=-51
+    explains rule_of_binaries
+    prints 'argument 2 of kernel scale does not take 2 bytes; its type is not known, as the program came from a binary'
 }
 
 # bats test_tags=real,plain

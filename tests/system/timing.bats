@@ -53,7 +53,7 @@ unchanged() {
     oclmux record -o r --device-time client begin launch=2 finish launch=500 quick_exit=0
     oclmux report --json r | jq -c '.kernels[0] | [.launches, .device.count, .device.total_ns, .device.estimated]'
     oclmux report r | grep "B  scale"
-    prints 0 '[502,2,20000,false]' '   20.0 us * scale (without 500 that were not timed)'
+    prints 0 '[502,2,20000,false]' '   20.0 us * scale, 1024* (without 500 that were not timed)'
 }
 
 @test "a copy of shared memory has the direction of its pointers" {

@@ -249,7 +249,7 @@ END
 # misused ARGUMENT...
 misused() {
     exits 2 oclmux "$@"
-    prints --stderr 'oclmux: *(see `oclmux --help`)'
+    prints --stderr 'oclmux: *(see `oclmux help*`)'
 }
 
 @test "usage errors exit with 2" {

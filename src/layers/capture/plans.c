@@ -6,6 +6,7 @@
 #include "layers/capture/regions.h"
 #include "layers/capture/store.h"
 #include "layers/capture/write.h"
+#include "layers/scripts/scripts.h"
 
 void plan_mark(struct plan *plan, enum gap gap, uint64_t argument)
 {
@@ -26,6 +27,9 @@ static struct captured_site site_at(uintptr_t address)
 {
     static _Thread_local struct image image;
     static _Thread_local struct captured_site site = {.module = ""};
+    struct captured_site line;
+    if (scripts_site(address, &line))
+        return line;
     if (!image_holds(&image, address)) {
         char path[PATH_MAX] = "";
         site.file = (struct module_fact){0};

@@ -1,5 +1,6 @@
 /* The module's export, which stacks its layers. */
 #include "layers/module/host.h"
+#include "layers/scripts/scripts.h"
 
 #define LAYER(name) extern const struct layer name;
 #include "module-layers.inc"
@@ -39,12 +40,14 @@ static void finish(void)
             layers[i]->finish();
 }
 
-EXPORT const struct layer *oclmux_module(const char *version, const struct module_host *library)
+EXPORT const struct module_layers *oclmux_module(const char *version,
+                                                 const struct module_host *library)
 {
     static const struct layer all = {.start = start, .hear = hear, .finish = finish};
+    static const struct module_layers both = {&all, &scripts_layer};
     if (strcmp(version, PACKAGE_VERSION) != 0)
         return NULL;
     host = *library;
-    memcpy(settings, host.settings, sizeof settings);
-    return &all;
+    memmove(settings, host.settings, sizeof settings);
+    return &both;
 }

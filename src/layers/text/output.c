@@ -29,21 +29,6 @@ static struct {
     uint32_t lines;
 } out;
 
-static const char *expand(const char *pattern)
-{
-    TEXT(path);
-    for (const char *at = pattern; *at; at++) {
-        int code = at[0] == '%' && at[1] && strchr("phr%", at[1]) ? *++at : 0;
-        if (code == 'p' || code == 'r')
-            text_int(&path, code == 'p' ? getpid() : LARGER(own_rank, 0));
-        else if (code == 'h')
-            text_str(&path, process_host_name());
-        else
-            text_char(&path, *at);
-    }
-    return keep_text(&path);
-}
-
 static int open_file(void)
 {
     const int flags = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC;
@@ -57,7 +42,7 @@ static bool open_output(void)
 {
     struct stat file;
     out.pid = (uint64_t)getpid();
-    out.path = file_pattern ? expand(file_pattern) : NULL;
+    out.path = file_pattern ? process_expand_name(file_pattern, own_rank) : NULL;
     out.fd = out.path ? open_file() : stderr_fd();
     out.turn = out.fd >= 0 ? turn_find(out.fd, process_thread_id()) : NULL;
     out.is_regular = out.turn && fstat(out.fd, &file) == 0 && S_ISREG(file.st_mode);
