@@ -23,10 +23,10 @@ load helpers
 }
 
 @test "a verb's help lists only what applies to it" {
-    oclmux help list >list
-    oclmux list --help | diff list -
-    grep -q -e --drivers list
-    exits 1 grep -e --capture -e --fill list
+    oclmux help list >text
+    oclmux list --help | diff text -
+    grep -q -e --drivers text
+    exits 1 grep -e --capture -e --fill text
     oclmux help show | exits 1 grep -e --drivers
     oclmux help record | grep -e '^  -o'
     prints '  -o, --output DIR *the folder to record to*'

@@ -8,20 +8,19 @@ setup() {
     real pocl
     cp "$(system_loader)" libprivate.so
     patchelf --set-soname libprivate.so libprivate.so
-    cp "$BUILT/client" private
+    cp "$BUILT/saxpy" private
     patchelf --replace-needed libOpenCL.so.1 libprivate.so private
     patchelf --set-rpath "$PWD" private
     LAYER=$TREE/lib/oclmux/standard-layer.so
 }
 
-# The client's own calls would bind to a preloaded library.
+# The program's own calls would bind to a preloaded library.
 alone() {
-    oclmux "$@" -- env -u LD_PRELOAD ./private "${scenes[@]}"
+    oclmux "$@" -- env -u LD_PRELOAD ./private >/dev/null
 }
 
 @test "a private loader's calls are traced as ours are, each once" {
-    scenes=(begin compute=3 end)
-    oclmux trace --bare -o ours -- client "${scenes[@]}"
+    oclmux trace --bare -o ours -- saxpy >/dev/null
     alone trace --bare -o theirs
     diff ours theirs
     oclmux trace --bare -- opener ./libprivate.so 2
@@ -29,15 +28,14 @@ alone() {
 }
 
 @test "check, record and compare reach it too" {
-    scenes=(launches=99 culprit=70 rare)
-    exits 1 alone check
-    prints --stderr 'error[out-of-bounds]: rare:70 writes past the end*'
-    scenes=(begin compute=3 end)
     alone record -o r --device-time
     oclmux report --json r | jq .kernels[0].device.count
     alone compare --against same --json -o compared
-    jq -r '.. | .agreed? // empty' compared
-    prints 3 3
+    jq -c '[.agree, .complete]' compared
+    prints 1 '[1,true]'
+    sed -i 's/y\[i] += a/y[i+1]+=a/' private
+    exits 1 alone check
+    prints --stderr '*error[out-of-bounds]: saxpy:1 writes past the end*in saxpy at *'
 }
 
 @test "the layer works by itself, says what cannot apply, and is passed over by our loader" {

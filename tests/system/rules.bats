@@ -123,7 +123,7 @@ END
         the device does not support the image format *CL_RGB*CL_UNORM_SHORT_565* with 0
         clCreateBufferWithProperties is from OpenCL 3.0, but a-0 has OpenCL 2.1
 END
-    local refusals=(cl{CreateImage,SVMAlloc,CreatePipe,CreateProgramWithIL,EnqueueNativeKernel}=-59 clCreateCommandQueueWithProperties=-35)
+    local refusals=(cl{CreateImage,SVMAlloc,CreatePipe,CreateProgramWithIL,EnqueueNativeKernel}"=-59" clCreateCommandQueueWithProperties=-35)
     mock a lacks "${refusals[@]}"
     explains for_rules rules_of_features
     prints - <<'END'
