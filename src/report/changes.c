@@ -2,6 +2,7 @@
 
 /* Runs of one program differ by a tenth, and a few single times by half. */
 enum { NOISE_PERCENT = 10, LONE_NOISE_PERCENT = 50, FEW = 5, NOISE_NS = 20000 };
+enum { OUTLIERS_NS = 1000000 };
 
 /* A row of one report, to be paired with one of the other. */
 struct entry {
@@ -18,6 +19,7 @@ typedef VECTOR(struct entry) entries_t;
 const char *changes_verdict_name(enum verdict_on_change verdict)
 {
     static const char *const names[] = {[WITHIN_NOISE] = "within noise",
+                                        [OUTLIERS] = "outliers",
                                         [FASTER] = "faster",
                                         [SLOWER] = "slower",
                                         [ADDED] = "new",
@@ -54,6 +56,15 @@ static bool is_noise(const struct measure *a, const struct measure *b)
                       NOISE_PERCENT);
 }
 
+enum verdict_on_change changes_judge(const struct measure *before, const struct measure *after)
+{
+    if (!is_noise(before, after))
+        return after->ns < before->ns ? FASTER : SLOWER;
+    bool is_large = distance(before->ns, after->ns) >= OUTLIERS_NS &&
+                    !are_within(before->ns, after->ns, LONE_NOISE_PERCENT);
+    return is_large ? OUTLIERS : WITHIN_NOISE;
+}
+
 static void add_change(changes_t *changes, struct entry *before, struct entry *after)
 {
     struct change change = {(after ? after : before)->name, .verdict = before ? REMOVED : ADDED};
@@ -64,8 +75,7 @@ static void add_change(changes_t *changes, struct entry *before, struct entry *a
     if (before && after) {
         before->is_paired = true;
         after->is_paired = true;
-        change.verdict = change.after.ns < change.before.ns ? FASTER : SLOWER;
-        change.verdict = is_noise(&change.before, &change.after) ? WITHIN_NOISE : change.verdict;
+        change.verdict = changes_judge(&change.before, &change.after);
     }
     *MUST_ADD(changes) = change;
 }

@@ -3,7 +3,7 @@
 
 #include "report/totals.h"
 
-enum verdict_on_change { WITHIN_NOISE, FASTER, SLOWER, ADDED, REMOVED };
+enum verdict_on_change { WITHIN_NOISE, OUTLIERS, FASTER, SLOWER, ADDED, REMOVED };
 
 /* One row in one of the reports. */
 struct measure {
@@ -27,5 +27,6 @@ struct changes {
 
 /* The totals must be settled, and outlive the result. */
 struct changes changes_between(const struct totals *before, const struct totals *after);
+enum verdict_on_change changes_judge(const struct measure *before, const struct measure *after);
 const char *changes_verdict_name(enum verdict_on_change verdict);
 void changes_free(struct changes *changes);

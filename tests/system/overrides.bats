@@ -9,8 +9,13 @@ setup() {
         'kernel void k(global int *out, global float *in) { if (get_global_id(0) < 2) out[get_global_id(0)] = N; }'
 }
 
+# PoCL 3.1 can crash when asked for a binary that another process is building.
+with_own_cache() {
+    POCL_CACHE_DIR=$BATS_TEST_TMPDIR/cache-$BASHPID "$@"
+}
+
 @test "a source is saved once, with its options, log and binary" {
-    OCL_FILL=zero OCL_SOURCES=saved at_once 4 client options=-DN=2 kernel=k.cl >/dev/null
+    OCL_FILL=zero OCL_SOURCES=saved at_once 4 with_own_cache client options=-DN=2 kernel=k.cl >/dev/null
     cmp k.cl saved/k-*.cl
     cat saved/k-*.options
     names saved | sed -n 's/^k-.*\././p' | sort | xargs
