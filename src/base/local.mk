@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
 	src/base/file.c \
+	src/base/floats.c \
 	src/base/heap.c \
 	src/base/image.c \
 	src/base/intern.c \

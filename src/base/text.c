@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <float.h>
 #include <stdio.h>
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -122,21 +121,6 @@ void text_hex_byte(struct text *text, unsigned char byte)
     text_char(text, hex_digits[byte & 15]);
 }
 
-void text_float(struct text *text, double value, bool is_single)
-{
-    char digits[32];
-    for (int precision = is_single ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, value);
-        double read = strtod(digits, NULL);
-        if (is_single ? (float)read == (float)value : read == value)
-            break;
-    }
-    char *comma = strchr(digits, ',');
-    if (comma)
-        *comma = '.';
-    text_str(text, digits);
-}
-
 void text_duration(struct text *text, uint64_t ns)
 {
     if (ns < 1000) {
@@ -166,7 +150,7 @@ void text_size(struct text *text, uint64_t bytes)
 }
 
 /* The length of the printable character beyond ASCII at `at`, or 0. */
-static size_t printable_utf8(const unsigned char *at, size_t left)
+static NEVER_INLINE size_t printable_utf8(const unsigned char *at, size_t left)
 {
     static const uint32_t smallest[] = {0, 0, 0xa0, 0x800, 0x10000};
     size_t size = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 0;
@@ -183,7 +167,7 @@ static size_t printable_utf8(const unsigned char *at, size_t left)
     return valid && !reorders ? size : 0;
 }
 
-static void escape_byte(struct text *text, unsigned char c, enum escape how)
+static NEVER_INLINE void escape_byte(struct text *text, unsigned char c, enum escape how)
 {
     static const char special[] = "\n\r\t\"\\";
     const char *known = memchr(special, c, sizeof special - 1);
@@ -198,11 +182,24 @@ static void escape_byte(struct text *text, unsigned char c, enum escape how)
     }
 }
 
+/* Whether eight bytes are all printable ASCII, without a quote or a backslash. */
+static bool are_plain(const char *at)
+{
+    typedef signed char bytes_t __attribute__((vector_size(sizeof(uint64_t))));
+    bytes_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return !(uint64_t)((bytes < ' ') | (bytes == 0x7f) | (bytes == '"') | (bytes == '\\'));
+}
+
 void text_escape(struct text *text, const char *data, size_t size, enum escape how)
 {
     const unsigned char *bytes = (const unsigned char *)data;
     size_t done = 0;
     for (size_t i = 0; i < size;) {
+        if (size - i >= sizeof(uint64_t) && are_plain(data + i)) {
+            i += sizeof(uint64_t);
+            continue;
+        }
         unsigned char c = bytes[i];
         size_t good = c >= 0x80 ? printable_utf8(bytes + i, size - i) : c >= ' ' && c != 0x7f;
         if (how == ESCAPE_LINE ? good || c == '\t' : good && c != '"' && c != '\\') {

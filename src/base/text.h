@@ -73,8 +73,6 @@ void text_hex(struct text *text, uint64_t value);
 void text_hex_byte(struct text *text, unsigned char byte);
 /* value / 10^decimals, with that many decimals. */
 void text_fixed(struct text *text, uint64_t value, unsigned decimals);
-/* With the fewest digits that tell it from its neighbours, as a float if `is_single`. */
-void text_float(struct text *text, double value, bool is_single);
 void text_duration(struct text *text, uint64_t ns); /* "3.1 us" */
 void text_size(struct text *text, uint64_t bytes);  /* "1.5 MiB" */
 

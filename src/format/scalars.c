@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "base/floats.h"
+
 /* Each argument takes the three bytes of its plain_type, each raised so that none is a NUL. */
 enum { RAISED = 1 };
 
@@ -22,7 +24,7 @@ static void render_lane(struct text *out, struct plain_type type, uint64_t bits)
     memcpy(&wide, &bits, sizeof wide);
     size_t start = out->size;
     if (type.letter == 'f')
-        text_float(out, type.width == sizeof single ? single : wide, type.width == sizeof single);
+        floats_add(out, type.width == sizeof single ? single : wide, type.width == sizeof single);
     else if (type.letter == 'i')
         text_int(out, (int64_t)(bits << unused) >> unused);
     else

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/floats.h"
+
 enum { LANES_LIMIT = 16, HALF_DIGITS = 5 };
 
 const struct scalar_row scalar_rows[SCALARS] = {
@@ -76,7 +78,7 @@ static void print_float(enum scalar scalar, double value, struct text *out)
     else if (scalar == SCALAR_HALF)
         text_format(out, "%.*g", HALF_DIGITS, value);
     else
-        text_float(out, value, scalar == SCALAR_FLOAT);
+        floats_add(out, value, scalar == SCALAR_FLOAT);
 }
 
 void scalar_print(enum scalar scalar, const uint8_t *data, struct text *out)

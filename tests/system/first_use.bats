@@ -32,6 +32,7 @@ load helpers
     prints '  -o, --output DIR *the folder to record to*'
 }
 
+# bats test_tags=plain
 @test "a value may follow a flag that needs none, where it can be no program" {
     mock a
     oclmux record --device-time 16 -o r client begin
@@ -41,6 +42,7 @@ load helpers
     prints 16 blur 1
 }
 
+# bats test_tags=plain
 @test "record says when it recorded nothing, also in a folder that was used before" {
     mock a
     oclmux record -o r client begin

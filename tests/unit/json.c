@@ -25,9 +25,12 @@ START_TEST(any_bytes_make_valid_json)
 {
     TEXT(all);
     for (int i = 0; i < 2000; i++) {
-        char bytes[12] = "";
-        for (size_t k = 0; k + 1 < sizeof bytes; k++)
+        char bytes[20] = "";
+        for (size_t k = 0; k + 1 < sizeof bytes; k++) {
             bytes[k] = (char)(unit_random(2) ? 0x80 + unit_random(0x80) : unit_random(256));
+            if (i % 2 && unit_random(8))
+                bytes[k] = 'a';
+        }
         text_json(&all, bytes);
         text_char(&all, '\n');
     }
