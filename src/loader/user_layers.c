@@ -74,8 +74,11 @@ static const char *initialise(struct layer *layer, const struct opened *opened)
     layer_init_with *init_with = opened->init_with;
     const union api_table *theirs = NULL;
     cl_uint count = 0;
-    cl_int error = init_with ? init_with(API_SLOTS, layer->target, &count, &theirs, NULL)
-                             : opened->init(API_SLOTS, layer->target, &count, &theirs);
+    cl_int error = CL_INVALID_OPERATION;
+    if (init_with)
+        error = init_with(API_SLOTS, layer->target, &count, &theirs, NULL);
+    else if (opened->init)
+        error = opened->init(API_SLOTS, layer->target, &count, &theirs);
     if (error != CL_SUCCESS)
         return keep_format("it refused to start, with error %d", error);
     for (size_t i = 0; i < API_SLOTS; i++)

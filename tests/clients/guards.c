@@ -93,20 +93,20 @@ static void print_number(cl_mem memory, const char *name, cl_mem_info param)
     printf(" %s=%d/%zu/%llx", name, status, size, (unsigned long long)number);
 }
 
-static void print_answers(const char *name, cl_mem memory, cl_mem parent)
+static void print_answers(const char *name, cl_mem asked, cl_mem parent)
 {
-    cl_mem associated = memory;
+    cl_mem associated = asked;
     void *pointer = NULL;
     printf("%s:", name);
-    print_number(memory, "type", CL_MEM_TYPE);
-    print_number(memory, "flags", CL_MEM_FLAGS);
-    print_number(memory, "size", CL_MEM_SIZE);
-    print_number(memory, "offset", CL_MEM_OFFSET);
-    print_number(memory, "maps", CL_MEM_MAP_COUNT);
-    print_number(memory, "references", CL_MEM_REFERENCE_COUNT);
-    print_number(memory, "properties", CL_MEM_PROPERTIES);
-    OK(clGetMemObjectInfo(memory, CL_MEM_HOST_PTR, sizeof pointer, &pointer, NULL));
-    OK(clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &associated, NULL));
+    print_number(asked, "type", CL_MEM_TYPE);
+    print_number(asked, "flags", CL_MEM_FLAGS);
+    print_number(asked, "size", CL_MEM_SIZE);
+    print_number(asked, "offset", CL_MEM_OFFSET);
+    print_number(asked, "maps", CL_MEM_MAP_COUNT);
+    print_number(asked, "references", CL_MEM_REFERENCE_COUNT);
+    print_number(asked, "properties", CL_MEM_PROPERTIES);
+    OK(clGetMemObjectInfo(asked, CL_MEM_HOST_PTR, sizeof pointer, &pointer, NULL));
+    OK(clGetMemObjectInfo(asked, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &associated, NULL));
     printf(" pointer=%d parent=%d\n", pointer != NULL, associated == parent);
 }
 
@@ -358,5 +358,25 @@ SCENE(short_lives)
                            NULL, NULL));
     OK(clFinish(rig.queue));
     scene_threads(3, churn_objects, &rig);
+    rig_release(&rig);
+}
+
+/* Buffers and parts, many of which get the handle of one that has just gone. */
+SCENE(reused_handles)
+{
+    struct rig rig = rig_on(0);
+    for (int round = 0; round < 50; round++) {
+        cl_mem buffers[16];
+        for (size_t i = 0; i < LENGTH(buffers); i++)
+            buffers[i] = i % 4 == 3 ? try_part(buffers[i - 1], 0, 0, 64) : rig_buffer(&rig, 512);
+        OK(clFinish(rig.queue));
+        for (size_t i = 0; i < LENGTH(buffers); i++) {
+            size_t offset = 1;
+            OK(clGetMemObjectInfo(buffers[i], CL_MEM_OFFSET, sizeof offset, &offset, NULL));
+            REQUIRE(offset == 0);
+            OK(clReleaseMemObject(buffers[i]));
+        }
+    }
+    OK(clFinish(rig.queue));
     rig_release(&rig);
 }

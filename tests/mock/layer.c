@@ -1,7 +1,10 @@
 /* A layer that says on stdout what happens to it. With "quiet" in its file's name it only forwards.
- * Built with LEGACY, it has only the older entry point. */
+ * With "late" there, it holds buffers' destructors back until the next clFinish of a program with
+ * one thread: NVIDIA too calls them when the handle may be another buffer's. Built with LEGACY, it
+ * has only the older entry point. */
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/table.h"
@@ -22,6 +25,39 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     return next->clSetKernelArg(kernel, index, size, value);
 }
 
+static struct destructor {
+    struct destructor *other;
+    void (*callback)(cl_mem, void *);
+    void *data;
+} * due;
+
+static void hold_back(cl_mem memory UNUSED, void *data)
+{
+    struct destructor *destructor = data;
+    destructor->other = due;
+    due = destructor;
+}
+
+static cl_int set_destructor(cl_mem memory, void (*callback)(cl_mem, void *), void *data)
+{
+    struct destructor *destructor = malloc(sizeof *destructor);
+    if (!destructor)
+        return CL_OUT_OF_HOST_MEMORY;
+    *destructor = (struct destructor){NULL, callback, data};
+    return next->clSetMemObjectDestructorCallback(memory, hold_back, destructor);
+}
+
+static cl_int finish_and_destroy(cl_command_queue queue)
+{
+    while (due) {
+        struct destructor *one = due;
+        due = one->other;
+        one->callback(NULL, one->data);
+        free(one);
+    }
+    return next->clFinish(queue);
+}
+
 static cl_int start(const char *entry, const union api_table *target, cl_uint *count,
                     const union api_table **table)
 {
@@ -32,11 +68,14 @@ static cl_int start(const char *entry, const union api_table *target, cl_uint *c
     next = target;
     next->clGetPlatformIDs(0, NULL, &platforms);
     own.clSetKernelArg = set_argument;
-    if (!strstr(name, "quiet")) {
+    if (strstr(name, "late")) {
+        own.clSetMemObjectDestructorCallback = set_destructor;
+        own.clFinish = finish_and_destroy;
+    } else if (!strstr(name, "quiet")) {
         printf("%s: %s with %u platforms\n", name, entry, platforms);
         own.clFinish = finish;
     }
-    *count = API_clFinish + 1;
+    *count = API_clSetMemObjectDestructorCallback + 1;
     *table = &own;
     return CL_SUCCESS;
 }

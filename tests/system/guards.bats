@@ -93,6 +93,12 @@ unchanged() {
     done
 }
 
+@test "a destructor may come when its handle is another buffer's" {
+    local way
+    cp "$BUILT/layer.so" late.so
+    for way in "${WAYS[@]}"; do OCLMUX_GUARDS=$way OPENCL_LAYERS=$PWD/late.so unchanged reused_handles; done
+}
+
 @test "the summary says what had no guards" {
     oclmux check -o said -- client images changed_inputs
     grep guarded said

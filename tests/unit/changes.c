@@ -1,7 +1,8 @@
 #include "report/changes.h"
 #include "support/unit.h"
 
-enum { US = 1000, MS = 1000 * US };
+#define US (MILLISECOND / 1000)
+#define MS MILLISECOND
 
 /* So many times, all but the last of the usual length. */
 struct run {
@@ -22,16 +23,18 @@ static const struct {
     {{100, US, US}, {100, US, 5 * MS}, OUTLIERS},
 };
 
-static struct measure measure(struct run run, struct histogram *times)
+static struct histogram times[2];
+
+static struct measure measure(struct run run, struct histogram *into)
 {
+    *into = (struct histogram){0};
     for (uint64_t i = 1; i <= run.count; i++)
-        histogram_add(times, i < run.count ? run.usual : run.last);
-    return (struct measure){times->count, times->total, times};
+        histogram_add(into, i < run.count ? run.usual : run.last);
+    return (struct measure){into->count, into->total, into};
 }
 
 START_TEST(noise_is_told_from_change)
 {
-    struct histogram times[2] = {{0}};
     const struct measure before = measure(cases[_i].before, &times[0]);
     const struct measure after = measure(cases[_i].after, &times[1]);
     ck_assert_int_eq(changes_judge(&before, &after), cases[_i].verdict);

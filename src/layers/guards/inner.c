@@ -50,16 +50,10 @@ cl_mem inner_create(const struct buffer_request *request)
     HOST_ASK(references, clGetMemObjectInfo, guarded->whole, CL_MEM_REFERENCE_COUNT);
     buffer->counts_parts = references > 1;
     buffer->withheld = request->flags & HOST_ACCESS;
-    buffer->context = contexts_find(request->context);
-    buffer->context->surplus += buffer->context->weight_of_part - 1;
+    struct guarded_context *context = contexts_find(request->context);
+    context->surplus += context->weight_of_part - 1;
+    atomic_load(&buffer->tenure)->context = context;
     return handle;
-}
-
-static void on_part_gone(cl_mem handle UNUSED, void *data)
-{
-    struct buffer *part = data;
-    part->reach.guarded = NULL;
-    host.driver->clReleaseMemObject(part->owner);
 }
 
 static void adopt_part(cl_mem handle, cl_mem owner, size_t offset)
@@ -72,7 +66,7 @@ static void adopt_part(cl_mem handle, cl_mem owner, size_t offset)
     part->owner = owner;
     buffer->hides_parts = !buffer->counts_parts;
     host.driver->clRetainMemObject(owner);
-    host.driver->clSetMemObjectDestructorCallback(handle, on_part_gone, part);
+    buffer_hold(handle, (struct tenure){part, .owner = owner});
 }
 
 /* What lies beyond the buffer is moved beyond the whole, for the driver to refuse. */

@@ -2,7 +2,8 @@
 
 #include "layers/guards/contexts.h"
 
-enum { PAGE = SIDES * GUARD, PAGES = 1024, MICROSECOND = 1000 };
+#define MICROSECOND (MILLISECOND / 1000)
+enum { PAGE = SIDES * GUARD, PAGES = 1024 };
 
 /* No guard ends in this, unless a kernel has written it there. */
 static const uint64_t not_landed = UINT64_C(0x6f636c6d75780000);
