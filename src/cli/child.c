@@ -50,6 +50,21 @@ pid_t child_start(char **command, const char *folder)
     return child;
 }
 
+/* Under ThreadSanitizer, a plain waitpid would hold back the signals that are to be passed on. */
+int child_wait(pid_t child)
+{
+    int status = 0;
+    sigset_t others;
+    sigset_t ending;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &ending, &others);
+    sigdelset(&others, SIGCHLD);
+    while (waitpid(child, &status, WNOHANG) == 0)
+        sigsuspend(&others);
+    return status;
+}
+
 static const char *why_no_call(const char *program)
 {
     const char *file = launch_find(program);
@@ -57,8 +72,7 @@ static const char *why_no_call(const char *program)
     if (file && stat(file, &is) == 0 && is.st_mode & (S_ISUID | S_ISGID))
         return "it is setuid or setgid, so it ignores LD_PRELOAD";
     return "it may not use OpenCL or have it turned off, have a loader of its own that takes no "
-           "layers, or "
-           "start the real program with an empty environment";
+           "layers, or start the real program with an empty environment";
 }
 
 bool child_has_started(const char *program, int status)

@@ -1,6 +1,4 @@
 /* oclmux record */
-#include <sys/wait.h>
-
 #include "base/file.h"
 #include "cli/child.h"
 #include "cli/folders.h"
@@ -32,7 +30,6 @@ int verb_record(const struct options *options)
 {
     const char *program = options->operands[0];
     struct stat folder = {0};
-    int status = 0;
     folders_record_to(options->output);
     stat(options->output, &folder);
     if (options->calls)
@@ -42,8 +39,7 @@ int verb_record(const struct options *options)
     unsetenv(ENV_LIVE);
     launch_prepare(program);
     pid_t child = child_start(options->operands, NULL);
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = child_wait(child);
     signals_stop();
     if (child_has_started(program, status) && !has_new_file(options->output, folder.st_mtim))
         cli_say("nothing was recorded in %s, as %s", options->output,
