@@ -93,21 +93,21 @@ static void print_number(cl_mem memory, const char *name, cl_mem_info param)
     printf(" %s=%d/%zu/%llx", name, status, size, (unsigned long long)number);
 }
 
-static void print_answers(const char *name, cl_mem asked, cl_mem parent)
+static void print_answers(const char *name, cl_mem memory, cl_mem owner)
 {
-    cl_mem associated = asked;
+    cl_mem associated = memory;
     void *pointer = NULL;
     printf("%s:", name);
-    print_number(asked, "type", CL_MEM_TYPE);
-    print_number(asked, "flags", CL_MEM_FLAGS);
-    print_number(asked, "size", CL_MEM_SIZE);
-    print_number(asked, "offset", CL_MEM_OFFSET);
-    print_number(asked, "maps", CL_MEM_MAP_COUNT);
-    print_number(asked, "references", CL_MEM_REFERENCE_COUNT);
-    print_number(asked, "properties", CL_MEM_PROPERTIES);
-    OK(clGetMemObjectInfo(asked, CL_MEM_HOST_PTR, sizeof pointer, &pointer, NULL));
-    OK(clGetMemObjectInfo(asked, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &associated, NULL));
-    printf(" pointer=%d parent=%d\n", pointer != NULL, associated == parent);
+    print_number(memory, "type", CL_MEM_TYPE);
+    print_number(memory, "flags", CL_MEM_FLAGS);
+    print_number(memory, "size", CL_MEM_SIZE);
+    print_number(memory, "offset", CL_MEM_OFFSET);
+    print_number(memory, "maps", CL_MEM_MAP_COUNT);
+    print_number(memory, "references", CL_MEM_REFERENCE_COUNT);
+    print_number(memory, "properties", CL_MEM_PROPERTIES);
+    OK(clGetMemObjectInfo(memory, CL_MEM_HOST_PTR, sizeof pointer, &pointer, NULL));
+    OK(clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &associated, NULL));
+    printf(" pointer=%d parent=%d\n", pointer != NULL, associated == owner);
 }
 
 static cl_mem try_part(cl_mem whole, cl_mem_flags flags, size_t origin, size_t size)
