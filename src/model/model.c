@@ -23,15 +23,26 @@ void model_free(struct model *model)
     free(model);
 }
 
-struct model_object *model_add(struct model *model, unsigned type, uint64_t handle)
+static struct model_object *add_object(struct model *model, unsigned type, uint64_t handle)
 {
-    if (!handle)
-        return NULL;
     struct model_object *object = must_have(objects_get(&model->process->objects, type, handle));
     object->listed = true;
     *MUST_ADD(&model->objects) = object;
     if (type == TYPE_QUEUE)
         *MUST_ADD(&model->queues) = object;
+    return object;
+}
+
+struct model_object *model_recall(struct model *model, unsigned type, uint64_t handle)
+{
+    if (!handle)
+        return NULL;
+    struct model_object *object = model_find(model, type, handle);
+    if (!object || !object->listed)
+        object = add_object(model, type, handle);
+    struct recent_object *recent = model->recent[type];
+    recent[1] = recent[0];
+    recent[0] = (struct recent_object){handle, object};
     return object;
 }
 

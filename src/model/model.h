@@ -16,6 +16,11 @@ struct call_state {
     uint64_t timed;                         /* its number for FACT_DEVICE_TIME, or 0 */
 };
 
+struct recent_object {
+    uint64_t handle;
+    struct model_object *object; /* NULL for a NULL handle */
+};
+
 struct model {
     struct process *process;
     VECTOR(struct model_object *) objects; /* in the order in which they were first seen */
@@ -30,13 +35,16 @@ struct model {
     struct mappings mappings;
     struct order order;
     struct spans spans;
+    /* Each consumer looks up the same few objects of a call. */
+    struct recent_object recent[TYPE_COUNT][2];
 };
 
 /* Before the process's first record is read. */
 struct model *model_new(struct process *process);
 void model_free(struct model *model);
 
-struct model_object *model_add(struct model *model, unsigned type, uint64_t handle);
+/* For model_get: finds or adds it, and puts it first among the recent ones. */
+struct model_object *model_recall(struct model *model, unsigned type, uint64_t handle);
 
 /* NULL if the process has not used the handle. */
 ALWAYS_INLINE struct model_object *model_find(const struct model *model, unsigned type,
@@ -48,8 +56,10 @@ ALWAYS_INLINE struct model_object *model_find(const struct model *model, unsigne
 /* NULL only for a NULL handle. */
 ALWAYS_INLINE struct model_object *model_get(struct model *model, unsigned type, uint64_t handle)
 {
-    struct model_object *object = model_find(model, type, handle);
-    return LIKELY(object && object->listed) ? object : model_add(model, type, handle);
+    const struct recent_object *recent = model->recent[type];
+    if (LIKELY(recent[0].handle == handle))
+        return recent[0].object;
+    return recent[1].handle == handle ? recent[1].object : model_recall(model, type, handle);
 }
 
 /* The object at a place of the call's layout, or NULL. */
