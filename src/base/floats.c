@@ -7,10 +7,11 @@
 /* Most values have a few digits around the point, and printf is slow. */
 static bool add_short_float(struct text *text, double value, bool is_single)
 {
-    enum { MOST_DECIMALS = 9 };
+    /* With more, the x87 could round a double twice. */
+    unsigned most_decimals = is_single ? 9 : 4;
     double size = fabs(value);
     double scale = 1;
-    for (unsigned decimals = 0; decimals <= MOST_DECIMALS && size < 1e9; decimals++) {
+    for (unsigned decimals = 0; decimals <= most_decimals && size < 1e9; decimals++) {
         int64_t whole = (int64_t)(size * scale + 0.5);
         double read = (double)whole / scale;
         if (is_single ? (float)read == (float)size : read == size) {

@@ -16,7 +16,7 @@ START_TEST(usual_values_are_short)
     TEXT(text);
     ck_assert_str_eq(text_of(&text, 0.25, true), "0.25");
     ck_assert_str_eq(text_of(&text, -0.1F, true), "-0.1");
-    ck_assert_str_eq(text_of(&text, 0.1F, false), "0.10000000149011612");
+    ck_assert_str_eq(text_of(&text, (float)0.1, false), "0.10000000149011612");
     ck_assert_str_eq(text_of(&text, -0.0, false), "-0");
     ck_assert_str_eq(text_of(&text, 5e6, false), "5000000");
     ck_assert_str_eq(text_of(&text, 1e-30F, true), "1e-30");
